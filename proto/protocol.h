@@ -1,0 +1,39 @@
+/* What moxid-engine and its callers agree on.
+ *
+ *     moxid-engine COMMAND [--OPTION=VALUE]... [--lifeline=FD] < TASK
+ *
+ * It writes one JSON object per line, whose "event" says what the line is:
+ *
+ *   describe   description {version, solvers: {NAME: VERSION}, engines: [{name, summary, proves}],
+ *                           formats: [{name, summary}], limits: {NAME: NUMBER}}
+ *   validate   outline {format, systems: [{name, line, column, ...}],
+ *                       queries: [{index, system, query, line, column}]}
+ *   check      queries {queries: [{index, system, query}]}, then any number of
+ *              progress {index, query, engine, depth, safe_depth} and
+ *              warning {index, query, kind, message}, and for each query, in any order, one
+ *              result {index, system, query, verdict, ...}
+ *
+ * In place of the first line, validate and check may write
+ *
+ *              error {status: 400, detail, option}  or  error {status: 422, detail, line, column}
+ *
+ * and exit with 2. The option `query` narrows the lists, and `index` counts within them from 0.
+ * `safe_depth` is the number of transitions up to which no trace exists, or -1.
+ *
+ * The engine keeps to `timeout` by itself when it can. Its caller makes it the leader of a process
+ * group and enforces the limits on that group. With --lifeline, the group dies when the other end
+ * of that pipe closes. */
+#ifndef MX_PROTO_PROTOCOL_H
+#define MX_PROTO_PROTOCOL_H
+
+#include <signal.h>
+
+#define MX_ENGINE_PROGRAM "moxid-engine"
+
+/* Ends a process for using too much memory, so that its parent can tell this from a crash. The
+ * portfolio pauses processes, so SIGCONT must follow it. */
+#define MX_SIGNAL_OUT_OF_MEMORY SIGUSR1
+
+#define MX_MAX_TASK_BYTES (256U << 20)
+
+#endif
