@@ -2,7 +2,9 @@
 #ifndef MX_PROTO_OPTIONS_H
 #define MX_PROTO_OPTIONS_H
 
+#include <jansson.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Owns its strings. Only the engine knows which names of engines, queries and formats exist. */
@@ -24,5 +26,33 @@ void mx_options_clear(mx_options *options);
 /* Sets one option from text. On failure `*complaint` names the option and the cause; the caller
  * releases it with g_free. */
 bool mx_options_set(mx_options *options, const char *name, const char *value, char **complaint);
+
+typedef enum { MX_OPTION_TEXT, MX_OPTION_INTEGER, MX_OPTION_NUMBER } mx_option_type;
+
+typedef struct {
+    const char *name;
+    mx_option_type type;
+    size_t offset;       /* of its field in mx_options */
+    const char *initial; /* the default, or NULL for none: then the field is NULL or -1 */
+    double least, most;  /* of a number, or of a text's length in bytes */
+    const char *placeholder;
+    const char *summary;
+} mx_option;
+
+/* Ends with a row that has no name. */
+extern const mx_option mx_option_table[];
+
+/* An option's value as text that mx_options_set takes back, or NULL if it has none. The caller
+ * releases it with g_free. */
+char *mx_options_get(const mx_options *options, const mx_option *option);
+
+/* A new object of the options that have a value. */
+json_t *mx_options_to_json(const mx_options *options);
+
+/* Sets what such an object holds. Fails as mx_options_set does. */
+bool mx_options_from_json(mx_options *options, json_t *object, char **complaint);
+
+/* The table as a new array. */
+json_t *mx_options_describe(void);
 
 #endif

@@ -1,0 +1,1 @@
+mx_layer(mx_proto proto PkgConfig::GLIB PkgConfig::JANSSON)
