@@ -1,0 +1,37 @@
+/* The two ways to use the engine: a short call that has one answer, and a check that has events.
+ * Both block, and both take `input` and `cancel` as mx_child does. */
+#ifndef MX_PROTO_CALL_H
+#define MX_PROTO_CALL_H
+
+#include "proto/options.h"
+
+/* A short call's limits. The option `memory` can raise the second. */
+#define MX_SHORT_CALL_SECONDS 60
+#define MX_SHORT_CALL_MEMORY 4096
+
+typedef enum { MX_CALL_DONE, MX_CALL_FAILED, MX_CALL_CANCELLED } mx_call_status;
+
+/* "done", "failed" or "cancelled": the status of a job whose check ended so. */
+const char *mx_call_status_name(mx_call_status status);
+
+/* Runs a command such as describe or validate. `*reply` becomes the engine's answer if done, and
+ * otherwise a problem; the caller releases it. `options` may be NULL. */
+mx_call_status mx_call_ask(const char *command, const mx_options *options, int input, int cancel,
+                           json_t **reply);
+
+/* Gets a "progress", "warning" or "result". It may keep `data` with json_incref. */
+typedef void mx_call_listener(const char *kind, json_t *data, void *context);
+
+typedef struct {
+    const mx_options *options;
+    int input, cancel;
+    json_t *queries; /* as validate listed them */
+    mx_call_listener *listener;
+    void *context;
+} mx_call_job;
+
+/* Checks a task. If done, the listener has had one result for each query: `unknown` where the
+ * engine was stopped or crashed first. If failed, `*problem` says why; the caller releases it. */
+mx_call_status mx_call_check(const mx_call_job *job, json_t **problem);
+
+#endif

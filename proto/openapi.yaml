@@ -1,0 +1,440 @@
+openapi: 3.1.0
+info:
+  title: moxid
+  summary: Checks MoXI models, and gives checked evidence with each verdict.
+  version: "1"
+  license: {name: Apache 2.0, identifier: Apache-2.0}
+
+paths:
+  /v1/jobs:
+    post:
+      operationId: submitJob
+      summary: Check a task
+      description: >
+        With `Accept: text/event-stream` the reply is the job's events. Otherwise it is the job: at
+        once, or finished if `wait` is true.
+      parameters:
+        - {name: wait, in: query, schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/engine"
+        - $ref: "#/components/parameters/timeout"
+        - $ref: "#/components/parameters/bound"
+        - $ref: "#/components/parameters/query"
+        - $ref: "#/components/parameters/cores"
+        - $ref: "#/components/parameters/memory"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/format"
+      requestBody: {$ref: "#/components/requestBodies/Task"}
+      responses:
+        "200":
+          description: The finished job, or its events
+          headers:
+            Location: {$ref: "#/components/headers/Location"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
+            text/event-stream:
+              schema: {type: string}
+        "202":
+          description: The job, which is now on disk
+          headers:
+            Location: {$ref: "#/components/headers/Location"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/BadTask"}
+        default: {$ref: "#/components/responses/Failure"}
+    get:
+      operationId: listJobs
+      summary: List jobs, newest first
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+        - name: before
+          in: query
+          description: A place in the list, as `next` gives it
+          schema: {type: integer, minimum: 1}
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Page"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/jobs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getJob
+      summary: A job, with the results it has so far
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        "404": {$ref: "#/components/responses/NoJob"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: deleteJob
+      summary: Stop a job, and remove it with its task and events
+      responses:
+        "204": {description: It is gone}
+        "404": {$ref: "#/components/responses/NoJob"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/jobs/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: followJob
+      summary: A job's events, up to `done`
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: Start after this event
+          schema: {type: integer, minimum: 0}
+      responses:
+        "200":
+          description: >
+            Server-Sent Events, each with an increasing id and one line of JSON. `queued`, `started`
+            and `done` carry a Summary, `progress` a Progress, `warning` a Warning and `result` a
+            Result.
+          content:
+            text/event-stream:
+              schema: {type: string}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "404": {$ref: "#/components/responses/NoJob"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/jobs/{id}/task:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getTask
+      summary: The task as it was sent
+      responses:
+        "200":
+          description: Its bytes
+          content:
+            text/plain:
+              schema: {type: string}
+        "404": {$ref: "#/components/responses/NoJob"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/jobs/{id}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: cancelJob
+      summary: Stop a job
+      description: Replies once the job has stopped. A job that had finished stays as it was.
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        "404": {$ref: "#/components/responses/NoJob"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/validate:
+    post:
+      operationId: validateTask
+      summary: Read a task without checking it
+      parameters:
+        - $ref: "#/components/parameters/engine"
+        - $ref: "#/components/parameters/timeout"
+        - $ref: "#/components/parameters/bound"
+        - $ref: "#/components/parameters/query"
+        - $ref: "#/components/parameters/cores"
+        - $ref: "#/components/parameters/memory"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/format"
+      requestBody: {$ref: "#/components/requestBodies/Task"}
+      responses:
+        "200":
+          description: What the task contains
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Outline"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/BadTask"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/engines:
+    get:
+      operationId: describeEngines
+      summary: Engines, formats, options and limits
+      responses:
+        "200":
+          description: What this daemon offers
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Description"}
+
+  /v1/openapi.yaml:
+    get:
+      operationId: describeApi
+      summary: This document
+      responses:
+        "200":
+          description: OpenAPI 3.1
+          content:
+            application/yaml:
+              schema: {type: string}
+
+  /healthz:
+    get:
+      operationId: getHealth
+      summary: Whether the daemon is up, and how busy
+      responses:
+        "200":
+          description: It is up
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+
+components:
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    engine:
+      name: engine
+      in: query
+      description: The algorithm; auto runs a portfolio
+      schema: {type: string, default: auto}
+    timeout:
+      name: timeout
+      in: query
+      description: Seconds of wall time, shared among the task's queries
+      schema: {type: number, minimum: 0.001, maximum: 2592000, default: 60}
+    bound:
+      name: bound
+      in: query
+      description: Give up beyond this many transitions
+      schema: {type: integer, minimum: 0, maximum: 2147483647}
+    query:
+      name: query
+      in: query
+      description: Check only the queries of this name
+      schema: {type: string}
+    cores:
+      name: cores
+      in: query
+      description: How many engines may run at once
+      schema: {type: integer, minimum: 1, maximum: 256, default: 2}
+    memory:
+      name: memory
+      in: query
+      description: MiB for all of the job's processes together
+      schema: {type: integer, minimum: 16, maximum: 16777216, default: 4096}
+    name:
+      name: name
+      in: query
+      description: A label for the job
+      schema: {type: string}
+    format:
+      name: format
+      in: query
+      description: The task's format, in place of the one its content suggests
+      schema: {type: string}
+
+  headers:
+    Location:
+      description: The job's path
+      schema: {type: string}
+
+  requestBodies:
+    Task:
+      required: true
+      description: MoXI text or MoXI JSON, up to 256 MiB. The Content-Type does not matter.
+      content:
+        "*/*":
+          schema: {type: string}
+
+  responses:
+    Job:
+      description: The job
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Job"}
+    BadOption:
+      description: A parameter is unknown, repeated or wrong; `option` names it
+      content: &problem
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    NoJob:
+      description: There is no such job
+      content: *problem
+    TooLarge:
+      description: The task is past a limit
+      content: *problem
+    BadTask:
+      description: The task cannot be read; `line` and `column` say where
+      content: *problem
+    Failure:
+      description: The daemon failed (500), is stopping (503) or has a full disk (507)
+      content: *problem
+
+  schemas:
+    Problem:
+      description: RFC 9457
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        option: {type: string}
+        line: {type: integer, minimum: 1}
+        column: {type: integer, minimum: 1}
+
+    Summary:
+      type: object
+      required: [id, status, name, options, queries, created, started, finished, error]
+      properties:
+        id: {type: string}
+        status: {enum: [queued, running, done, failed, cancelled]}
+        name: {type: [string, "null"]}
+        options: {type: object, description: With the defaults filled in}
+        queries: {type: integer, description: How many results the job has once it is done}
+        created: {type: string, format: date-time}
+        started: {type: [string, "null"], format: date-time}
+        finished: {type: [string, "null"], format: date-time}
+        error:
+          description: Why the job failed
+          oneOf:
+            - $ref: "#/components/schemas/Problem"
+            - type: "null"
+
+    Job:
+      allOf:
+        - $ref: "#/components/schemas/Summary"
+        - type: object
+          required: [results, warnings]
+          properties:
+            results:
+              description: In the order of the task's queries
+              type: array
+              items: {$ref: "#/components/schemas/Result"}
+            warnings:
+              type: array
+              items: {$ref: "#/components/schemas/Warning"}
+
+    Page:
+      type: object
+      required: [jobs, next]
+      properties:
+        jobs:
+          type: array
+          items: {$ref: "#/components/schemas/Summary"}
+        next: {type: [string, "null"], description: The path of the next page}
+
+    Result:
+      type: object
+      required: [index, system, query, verdict]
+      properties:
+        index: {type: integer, minimum: 0}
+        system: {type: string}
+        query: {type: string}
+        verdict: {enum: [reachable, unreachable, unknown]}
+        engine: {type: string}
+        seconds: {type: number}
+        checked: {type: boolean}
+        trace: {$ref: "#/components/schemas/Trace"}
+        certificate: {$ref: "#/components/schemas/Certificate"}
+        reason: {enum: [timeout, memory, bound, unsupported, crashed, incomplete, unchecked]}
+        detail: {type: string}
+        safe_depth:
+          description: No trace has this many transitions or fewer; -1 if nothing is known
+          type: integer
+          minimum: -1
+        claimed: {description: The answer whose evidence could not be checked}
+      oneOf:
+        - properties: {verdict: {const: reachable}, checked: {const: true}}
+          required: [engine, checked, trace]
+        - properties: {verdict: {const: unreachable}, checked: {const: true}}
+          required: [engine, checked, certificate]
+        - properties: {verdict: {const: unknown}}
+          required: [reason, detail, safe_depth]
+
+    Values:
+      description: Exact SMT-LIB terms, by name
+      type: object
+      additionalProperties: {type: string}
+
+    Trace:
+      type: object
+      required: [states]
+      properties:
+        states:
+          type: array
+          items: {$ref: "#/components/schemas/Values"}
+        loop: {type: [integer, "null"], description: The state that follows the last one}
+        constants: {$ref: "#/components/schemas/Values"}
+        functions:
+          description: define-fun commands
+          type: array
+          items: {type: string}
+
+    Certificate:
+      type: object
+      required: [invariant, k]
+      properties:
+        invariant: {type: string, description: One SMT-LIB term}
+        k: {type: integer}
+        simple_path: {type: boolean}
+
+    Progress:
+      type: object
+      required: [index, query, engine, depth, safe_depth]
+      properties:
+        index: {type: integer}
+        query: {type: string}
+        engine: {type: string}
+        depth: {type: integer}
+        safe_depth: {type: integer}
+
+    Warning:
+      type: object
+      required: [kind, message]
+      properties:
+        index: {type: integer}
+        query: {type: string}
+        kind: {type: string}
+        message: {type: string}
+
+    Outline:
+      type: object
+      required: [format, systems, queries]
+      properties:
+        format: {type: string}
+        systems:
+          type: array
+          items: {type: object, required: [name, line, column]}
+        queries:
+          type: array
+          items: {type: object, required: [index, system, query, line, column]}
+
+    Description:
+      type: object
+      required: [version, solvers, engines, formats, options, limits]
+      properties:
+        version: {type: string}
+        solvers: {type: object, additionalProperties: {type: string}}
+        engines:
+          type: array
+          items: {type: object, required: [name, summary, proves]}
+        formats:
+          type: array
+          items: {type: object, required: [name, summary]}
+        options:
+          type: array
+          items: {type: object, required: [name, type, summary]}
+        limits: {type: object, additionalProperties: {type: number}}
+
+    Health:
+      type: object
+      required: [status, version, workers, running, queued]
+      properties:
+        status: {const: ok}
+        version: {type: string}
+        workers: {type: integer}
+        running: {type: integer}
+        queued: {type: integer}
