@@ -1,0 +1,64 @@
+/* A request that has been matched to its route, with checked parameters and its task on disk. */
+#ifndef MX_SERVER_API_REQUEST_H
+#define MX_SERVER_API_REQUEST_H
+
+#include "server/http/http.h"
+#include "server/jobs/jobs.h"
+
+/* What handlers work with. */
+typedef struct {
+    mx_folder *folder;
+    mx_store *store;
+    mx_jobs *jobs;
+    mx_lane *job_lane, *short_lane;
+    json_t *description; /* the engine's answer to `describe` */
+} mx_services;
+
+typedef struct mx_request mx_request;
+
+typedef struct {
+    const char *method;
+    const char *path; /* "{id}" stands for a job's id */
+    /* Replies, at once or later. */
+    void (*handle)(mx_request *request);
+    bool takes_task;           /* as its body, with a job's options among its parameters */
+    const char *parameters[4]; /* its other parameters, then NULL */
+} mx_route;
+
+/* Ends with a row that has no path. */
+extern const mx_route mx_routes[];
+
+/* Counted: whatever outlives a handler's call holds a reference. */
+struct mx_request {
+    const mx_services *services;
+    const mx_route *route;
+    mx_exchange *exchange; /* NULL once the client has gone */
+    char *id;              /* of the job, if there is one */
+    GHashTable *parameters;
+    mx_options options;
+    mx_upload *upload;
+    size_t received;
+    /* Set by a handler that waits for something. Called when the exchange closes. */
+    void (*on_close)(void *context);
+    void *close_context;
+};
+
+/* Its owner is the mx_services. */
+extern const mx_http_handler mx_request_handler;
+
+mx_request *mx_request_ref(mx_request *request);
+void mx_request_unref(mx_request *request);
+
+/* Reads a whole number into `*value`, unless `text` is NULL. Refuses the request, in the name of
+ * `name`, and returns false if it is not one from `least` to `most`. */
+bool mx_request_integer(mx_request *request, const char *name, const char *text, int64_t least,
+                        int64_t most, int64_t *value);
+
+/* These take their last argument, and send nothing to a client that has gone. */
+void mx_request_reply_text(mx_request *request, unsigned status, GString *json);
+void mx_request_reply(mx_request *request, json_t *json);
+void mx_request_refuse(mx_request *request, json_t *problem);
+
+void mx_request_refuse_missing_job(mx_request *request);
+
+#endif

@@ -1,0 +1,20 @@
+/* Every route. proto/openapi.yaml describes the same ones, and a test holds the two together. */
+#include "server/api/events.h"
+#include "server/api/job.h"
+#include "server/api/service.h"
+#include "server/api/submit.h"
+
+const mx_route mx_routes[] = {
+    {"POST", "/v1/jobs", .handle = mx_submit_job, .takes_task = true, .parameters = {"wait"}},
+    {"GET", "/v1/jobs", .handle = mx_job_list, .parameters = {"limit", "before"}},
+    {"GET", "/v1/jobs/{id}", .handle = mx_job_get},
+    {"DELETE", "/v1/jobs/{id}", .handle = mx_job_delete},
+    {"GET", "/v1/jobs/{id}/events", .handle = mx_events_get},
+    {"GET", "/v1/jobs/{id}/task", .handle = mx_job_get_task},
+    {"POST", "/v1/jobs/{id}/cancel", .handle = mx_job_cancel},
+    {"POST", "/v1/validate", .handle = mx_submit_validate, .takes_task = true},
+    {"GET", "/v1/engines", .handle = mx_service_engines},
+    {"GET", "/v1/openapi.yaml", .handle = mx_service_openapi},
+    {"GET", "/healthz", .handle = mx_service_health},
+    {0},
+};

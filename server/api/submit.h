@@ -1,0 +1,10 @@
+/* Routes that take a task. */
+#ifndef MX_SERVER_API_SUBMIT_H
+#define MX_SERVER_API_SUBMIT_H
+
+#include "server/api/request.h"
+
+void mx_submit_job(mx_request *request);
+void mx_submit_validate(mx_request *request);
+
+#endif
