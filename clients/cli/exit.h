@@ -1,0 +1,16 @@
+/* The program's exit codes. */
+#ifndef MX_CLIENTS_CLI_EXIT_H
+#define MX_CLIENTS_CLI_EXIT_H
+
+typedef enum {
+    MX_EXIT_SUCCESS = 0, /* for a check: every query is unreachable */
+    MX_EXIT_REACHABLE = 1,
+    MX_EXIT_BAD_INPUT = 2,
+    MX_EXIT_UNKNOWN = 3,
+    MX_EXIT_FAILURE = 4,
+} mx_exit;
+
+/* The first that applies of: failure, bad input, reachable, unknown, success. */
+mx_exit mx_exit_worse(mx_exit one, mx_exit other);
+
+#endif

@@ -1,0 +1,17 @@
+/* Reads a subcommand's command line. */
+#ifndef MX_CLIENTS_CLI_FLAGS_H
+#define MX_CLIENTS_CLI_FLAGS_H
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Parses `flags`, and shows help if asked to. Unless `options` is NULL, each option of a job is a
+ * flag too, and those that are given go into that object as text. On bad usage it prints the cause
+ * and returns false. */
+bool mx_flags_parse(const char *summary, const GOptionEntry *flags, json_t *options, char **words);
+
+/* Prints a complaint about the usage. */
+void mx_flags_complain(const char *complaint);
+
+#endif

@@ -1,0 +1,80 @@
+#include "clients/cli/print.h"
+
+#include "clients/cli/terminal.h"
+#include "clients/cli/trace.h"
+#include "proto/wire.h"
+
+static void print_certificate(const json_t *certificate)
+{
+    mx_terminal_line(stdout, "  invariant: %s", mx_wire_text(certificate, "invariant"));
+    mx_terminal_line(
+        stdout, "  inductive with k = %" G_GINT64_FORMAT "%s", mx_wire_integer(certificate, "k"),
+        json_is_true(json_object_get(certificate, "simple_path")) ? ", on simple paths" : "");
+}
+
+static void print_unknown(const char *heading, const json_t *result)
+{
+    mx_terminal_line(stdout, "%s (%s)", heading, mx_wire_text(result, "reason"));
+    if (*mx_wire_text(result, "detail"))
+        mx_terminal_line(stdout, "  %s", mx_wire_text(result, "detail"));
+    int64_t safe_depth = mx_wire_integer(result, "safe_depth");
+    if (safe_depth >= 0)
+        mx_terminal_line(stdout, "  safe up to depth %" G_GINT64_FORMAT, safe_depth);
+}
+
+static void print_result(const char *file, const json_t *result)
+{
+    g_autofree char *heading =
+        g_strdup_printf("%s: %s: %s: %s", file, mx_wire_text(result, "system"),
+                        mx_wire_text(result, "query"), mx_wire_text(result, "verdict"));
+    if (mx_wire_is(result, "verdict", "unknown")) {
+        print_unknown(heading, result);
+        return;
+    }
+    mx_terminal_line(stdout, "%s (%s, %.2f s, %s)", heading, mx_wire_text(result, "engine"),
+                     json_number_value(json_object_get(result, "seconds")),
+                     json_is_true(json_object_get(result, "checked")) ? "checked" : "not checked");
+    if (json_object_get(result, "trace"))
+        mx_trace_table_print(stdout, json_object_get(result, "trace"), mx_terminal_columns(stdout));
+    if (json_object_get(result, "certificate"))
+        print_certificate(json_object_get(result, "certificate"));
+}
+
+static void print_warning(const char *file, const json_t *warning)
+{
+    const char *query = mx_wire_text(warning, "query");
+    mx_terminal_line(stderr, "%s: warning: %s%s%s", file, query, *query ? ": " : "",
+                     mx_wire_text(warning, "message"));
+}
+
+static void print_problem(const char *file, const json_t *problem)
+{
+    int64_t line = mx_wire_integer(problem, "line");
+    if (line > 0)
+        mx_terminal_line(stderr, "%s:%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT ": %s", file, line,
+                         mx_wire_integer(problem, "column"), mx_wire_text(problem, "detail"));
+    else
+        mx_terminal_line(stderr, "%s: %s", file, mx_wire_text(problem, "detail"));
+}
+
+void mx_print_report(const mx_report *report, bool as_json)
+{
+    mx_terminal_status("");
+    if (as_json) {
+        json_auto_t *job = mx_report_job(report);
+        json_dumpf(job, stdout, MX_WIRE_STYLE | JSON_ENSURE_ASCII);
+        putchar('\n');
+    } else {
+        for (size_t i = 0; i < json_array_size(report->results); i++)
+            print_result(report->file, json_array_get(report->results, i));
+    }
+    fflush(stdout);
+
+    for (size_t i = 0; i < json_array_size(report->warnings); i++)
+        print_warning(report->file, json_array_get(report->warnings, i));
+    const json_t *problem = json_object_get(report->summary, "error");
+    if (json_is_object(problem))
+        print_problem(report->file, problem);
+    else if (mx_wire_is(report->summary, "status", "cancelled"))
+        mx_terminal_line(stderr, "%s: cancelled", report->file);
+}

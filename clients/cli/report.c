@@ -1,0 +1,94 @@
+#include "clients/cli/report.h"
+
+#include "clients/cli/terminal.h"
+#include "proto/wire.h"
+
+void mx_report_init(mx_report *report, const char *file)
+{
+    *report = (mx_report){file, json_object(), json_array(), json_array()};
+}
+
+void mx_report_clear(mx_report *report)
+{
+    json_decref(report->summary);
+    json_decref(report->results);
+    json_decref(report->warnings);
+}
+
+static void add_in_query_order(json_t *results, json_t *result)
+{
+    int64_t index = mx_wire_integer(result, "index");
+    size_t place = json_array_size(results);
+    while (place > 0 && mx_wire_integer(json_array_get(results, place - 1), "index") > index)
+        place--;
+    json_array_insert(results, place, result);
+}
+
+static void show_progress(const mx_report *report, const json_t *progress)
+{
+    g_autoptr(GString) line = g_string_new(report->file);
+    int64_t queries = mx_wire_integer(report->summary, "queries");
+    if (queries > 1)
+        g_string_append_printf(line, ": %zu of %" G_GINT64_FORMAT " answered",
+                               json_array_size(report->results), queries);
+    if (progress)
+        g_string_append_printf(line, ": %s: %s at depth %" G_GINT64_FORMAT,
+                               mx_wire_text(progress, "query"), mx_wire_text(progress, "engine"),
+                               mx_wire_integer(progress, "depth"));
+    else
+        g_string_append_printf(line, ": %s", mx_wire_text(report->summary, "status"));
+    mx_terminal_status(line->str);
+}
+
+void mx_report_event(const char *kind, json_t *data, void *context)
+{
+    mx_report *report = context;
+    if (g_str_equal(kind, "result"))
+        add_in_query_order(report->results, data);
+    else if (g_str_equal(kind, "warning"))
+        json_array_append(report->warnings, data);
+    else if (g_strv_contains((const char *[]){"queued", "started", "done", NULL}, kind))
+        json_object_update(report->summary, data);
+    show_progress(report, g_str_equal(kind, "progress") ? data : NULL);
+}
+
+void mx_report_end(mx_report *report, const char *status, json_t *problem)
+{
+    json_object_update_new(report->summary,
+                           json_pack("{s:s, s:o?}", "status", status, "error", problem));
+}
+
+json_t *mx_report_job(const mx_report *report)
+{
+    json_t *job = json_pack("{s:o}", "file", mx_wire_string(report->file));
+    json_object_update_missing(job, report->summary);
+    json_object_set(job, "results", report->results);
+    json_object_set(job, "warnings", report->warnings);
+    return job;
+}
+
+static mx_exit exit_of_status(const mx_report *report)
+{
+    if (mx_wire_is(report->summary, "status", "cancelled"))
+        return MX_EXIT_UNKNOWN;
+    /* Success says that nothing is reachable, so it takes a result for every query. */
+    int64_t answered = (int64_t)json_array_size(report->results);
+    if (mx_wire_is(report->summary, "status", "done"))
+        return answered == mx_wire_integer(report->summary, "queries") ? MX_EXIT_SUCCESS
+                                                                       : MX_EXIT_FAILURE;
+    int64_t status = mx_wire_integer(json_object_get(report->summary, "error"), "status");
+    return status == 400 || status == 413 || status == 422 ? MX_EXIT_BAD_INPUT : MX_EXIT_FAILURE;
+}
+
+mx_exit mx_report_exit(const mx_report *report)
+{
+    mx_exit code = exit_of_status(report);
+    for (size_t i = 0; i < json_array_size(report->results); i++) {
+        const json_t *result = json_array_get(report->results, i);
+        if (mx_wire_is(result, "verdict", "reachable"))
+            code = mx_exit_worse(code, MX_EXIT_REACHABLE);
+        else if (!mx_wire_is(result, "verdict", "unreachable"))
+            code = mx_exit_worse(code, MX_EXIT_UNKNOWN);
+    }
+    return code;
+}
