@@ -96,8 +96,9 @@ static void job_changed(void *context)
 {
     stream *events = context;
     events->stale = true;
-    if (!events->reading)
-        mx_exchange_wake(events->request->exchange);
+    /* At once, so that the last events are read ahead of a deletion that waits for the job. */
+    if (!events->reading && events->sent == events->batch->len)
+        request_batch(events);
 }
 
 static void close_stream(void *context)
