@@ -16,8 +16,8 @@ typedef struct {
 void mx_report_init(mx_report *report, const char *file);
 void mx_report_clear(mx_report *report);
 
-/* Takes in an event, and shows progress on a terminal. An mx_call_listener. */
-void mx_report_event(const char *kind, json_t *data, void *report);
+/* Takes in an event, and shows progress on a terminal. An mx_call_listener of an mx_report. */
+void mx_report_event(const char *kind, json_t *data, void *context);
 
 /* Ends a job that has no `done` event. Takes `problem`, which may be NULL. */
 void mx_report_end(mx_report *report, const char *status, json_t *problem);

@@ -16,7 +16,7 @@ typedef struct {
     size_t searched; /* how much of the text is known to hold no end of an event */
 } mx_sse;
 
-/* Hands each whole event in `text` to the listener, and removes it. `reader` is an mx_sse. */
-void mx_sse_read(GString *text, void *reader);
+/* Hands each whole event in `text` to the listener, and removes it. `context` is an mx_sse. */
+void mx_sse_read(GString *text, void *context);
 
 #endif
