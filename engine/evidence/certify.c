@@ -1,0 +1,115 @@
+#include "engine/evidence/certify.h"
+
+#include "engine/evidence/row.h"
+#include "engine/model/walk.h"
+#include "engine/solver/smt.h"
+
+/* Looks for a model in which `formula` is false, a conjunct at a time: many small queries are far
+ * easier than one large one. What has been shown stays asserted. */
+static mx_answer refute(mx_smt *smt, mx_terms *terms, mx_term formula)
+{
+    g_auto(mx_list) conjuncts = {0};
+    mx_conjuncts(terms, formula, &conjuncts);
+    for (uint32_t i = 0; i < conjuncts.count; i++) {
+        mx_term opposite = mx_negate(terms, conjuncts.items[i]);
+        mx_answer answer = mx_smt_check(smt, &opposite, 1);
+        if (answer != MX_UNSAT)
+            return answer;
+        mx_smt_assert(smt, conjuncts.items[i]);
+    }
+    return MX_UNSAT;
+}
+
+static mx_answer refute_goal(mx_smt *smt, const mx_row *row, bool simple_path G_GNUC_UNUSED)
+{
+    mx_smt_assert(smt, row->states[0].inv);
+    mx_smt_assert(smt, row->states[0].invariant);
+    return mx_smt_check(smt, &row->safety->goal, 1);
+}
+
+/* A run may stop early, so each depth is asked before the transition to the next is required. */
+static mx_answer refute_base(mx_smt *smt, const mx_row *row, bool simple_path G_GNUC_UNUSED)
+{
+    mx_answer answer = MX_UNSAT;
+    for (uint32_t i = 0; i < row->k && answer == MX_UNSAT; i++) {
+        mx_smt_assert(smt, i == 0 ? row->safety->init : row->states[i - 1].trans);
+        mx_smt_assert(smt, row->states[i].inv);
+        mx_term opposite = mx_negate(row->safety->terms, row->states[i].invariant);
+        answer = mx_smt_check(smt, &opposite, 1);
+        mx_smt_assert(smt, row->states[i].invariant);
+    }
+    return answer;
+}
+
+static mx_answer refute_step(mx_smt *smt, const mx_row *row, bool simple_path)
+{
+    for (uint32_t i = 0; i <= row->k; i++) {
+        mx_smt_assert(smt, row->states[i].inv);
+        for (uint32_t j = 0; simple_path && j < i; j++)
+            mx_smt_assert(smt, mx_row_differ(row, j, i));
+        if (i < row->k) {
+            mx_smt_assert(smt, row->states[i].invariant);
+            mx_smt_assert(smt, row->states[i].trans);
+        }
+    }
+    return refute(smt, row->safety->terms, row->states[row->k].invariant);
+}
+
+static const struct {
+    const char *name;
+    const char *failure;
+    mx_answer (*refute)(mx_smt *smt, const mx_row *row, bool simple_path);
+} obligations[] = {
+    {"goal", "a state meets both the invariant and the goal", refute_goal},
+    {"base", "the invariant is false in one of the first k states of a run", refute_base},
+    {"step", "the invariant can be false after k states in which it holds", refute_step},
+};
+
+/* Any other variable would stay the same from state to state without the system saying so. */
+static bool is_about_one_state(const mx_safety *safety, mx_term invariant)
+{
+    g_auto(mx_map) known = {0};
+    g_auto(mx_list) others = {0};
+    for (uint32_t i = 0; i < safety->variables.count; i++)
+        mx_map_put(&known, safety->variables.items[i], 1);
+    mx_variables(safety->terms, invariant, &known, &others);
+    for (uint32_t i = 0; i < others.count; i++)
+        if (!mx_has(safety->terms, others.items[i], MX_HAS_RIGID))
+            return false;
+    return mx_sort_of(safety->terms, invariant)->kind == MX_SORT_BOOL;
+}
+
+mx_finding mx_certify(const mx_safety *safety, mx_certificate certificate, mx_fault *fault)
+{
+    if (certificate.k == 0 || !is_about_one_state(safety, certificate.invariant)) {
+        mx_fault_set(fault, 0,
+                     "a certificate needs a k of 1 or more and a formula about one state");
+        return MX_INVALID;
+    }
+    g_auto(mx_list) roots = {0};
+    mx_list_append(
+        &roots,
+        (mx_term[]){safety->init, safety->inv, safety->trans, safety->goal, certificate.invariant},
+        5);
+    mx_list_append(&roots, safety->variables.items,
+                   certificate.simple_path ? safety->variables.count : 0);
+    g_auto(mx_map) seen = {0};
+    unsigned features = 0;
+    for (uint32_t i = 0; i < roots.count; i++)
+        features |= mx_features_of(safety->terms, roots.items[i], &seen);
+
+    g_autoptr(mx_context) context = mx_context_new(safety->terms);
+    g_auto(mx_row) row;
+    mx_row_init(&row, safety, certificate);
+    for (size_t i = 0; i < G_N_ELEMENTS(obligations); i++) {
+        g_autoptr(mx_smt) smt = mx_smt_new(context, features);
+        mx_answer answer = obligations[i].refute(smt, &row, certificate.simple_path);
+        if (answer == MX_UNSAT && mx_smt_audit(smt))
+            continue;
+        mx_fault_set(fault, 0, "the %s obligation %s: %s", obligations[i].name,
+                     answer == MX_SAT ? "fails" : "is open",
+                     answer == MX_SAT ? obligations[i].failure : "the solver could not decide it");
+        return answer == MX_SAT ? MX_INVALID : MX_UNCHECKED;
+    }
+    return MX_VALID;
+}

@@ -1,0 +1,132 @@
+#include "engine/evidence/replay.h"
+
+#include "engine/solver/smt.h"
+
+#define NEVER UINT32_MAX
+
+typedef struct {
+    const mx_flat *flat;
+    mx_evaluator evaluator;
+    mx_finding finding;
+    mx_fault *fault;
+} replayer;
+
+static bool load_state(replayer *replay, const mx_map *state, uint32_t step, bool as_next)
+{
+    const mx_flat *flat = replay->flat;
+    for (uint32_t i = 0; i < flat->variables.count; i++) {
+        mx_term variable = flat->variables.items[i], value = mx_map_get(state, variable);
+        if (!value || mx_sort_of(flat->terms, value) != mx_sort_of(flat->terms, variable) ||
+            mx_has(flat->terms, value, MX_HAS_SYMBOL))
+            return mx_fail(replay->fault, 0, "state %u has no value of sort %s for %s", step,
+                           mx_sort_of(flat->terms, variable)->text, mx_flat_name(flat, variable));
+        mx_map_put(&replay->evaluator.values, as_next ? mx_next(flat->terms, variable) : variable,
+                   value);
+    }
+    return true;
+}
+
+/* MX_NO_TERM, with the fault set, if the value cannot be computed. */
+static mx_term value_of(replayer *replay, const mx_conjunct *conjunct, uint32_t step)
+{
+    mx_term value = mx_evaluate(&replay->evaluator, conjunct->formula.term);
+    if (!value) {
+        g_autofree char *what = mx_flat_describe(replay->flat, conjunct);
+        mx_fault_set(replay->fault, conjunct->formula.offset,
+                     "%s cannot be evaluated exactly at step %u", what, step);
+        replay->finding = MX_UNCHECKED;
+    }
+    return value;
+}
+
+static bool all_hold(replayer *replay, const GArray *conjuncts, uint32_t step)
+{
+    for (guint i = 0; i < conjuncts->len; i++) {
+        const mx_conjunct *conjunct = mx_conjunct_at(conjuncts, i);
+        mx_term value = value_of(replay, conjunct, step);
+        if (value == MX_FALSE) {
+            g_autofree char *what = mx_flat_describe(replay->flat, conjunct);
+            mx_fault_set(replay->fault, conjunct->formula.offset, "%s %u breaks %s",
+                         conjuncts == replay->flat->trans ? "the transition from state" : "state",
+                         step, what);
+        }
+        if (value != MX_TRUE)
+            return false;
+    }
+    return true;
+}
+
+/* Notes which of `conditions` hold here for the first time. A primed one needs a transition. */
+static bool note_met(replayer *replay, const GArray *conditions, uint32_t step, bool moves_on,
+                     mx_list *met_at)
+{
+    for (guint i = 0; i < conditions->len; i++) {
+        const mx_conjunct *condition = mx_conjunct_at(conditions, i);
+        if (met_at->items[i] != NEVER ||
+            (!moves_on && mx_has(replay->flat->terms, condition->formula.term, MX_HAS_NEXT)))
+            continue;
+        mx_term value = value_of(replay, condition, step);
+        if (!value)
+            return false;
+        if (value == MX_TRUE)
+            met_at->items[i] = step;
+    }
+    return true;
+}
+
+static void start_unmet(mx_list *met_at, const GArray *conditions)
+{
+    met_at->count = 0;
+    for (guint i = 0; i < conditions->len; i++)
+        mx_list_push(met_at, NEVER);
+}
+
+static bool all_met(replayer *replay, const GArray *conditions, const mx_list *met_at,
+                    const char *where)
+{
+    for (guint i = 0; i < conditions->len; i++) {
+        if (met_at->items[i] == NEVER) {
+            g_autofree char *what = mx_flat_describe(replay->flat, mx_conjunct_at(conditions, i));
+            return mx_fail(replay->fault, mx_conjunct_at(conditions, i)->formula.offset,
+                           "%s holds nowhere in the %s", what, where);
+        }
+    }
+    return true;
+}
+
+static bool replay_steps(replayer *replay, const mx_trace *trace, mx_list *met_at)
+{
+    const mx_flat *flat = replay->flat;
+    if (trace->length == 0)
+        return mx_fail(replay->fault, 0, "the trace has no state");
+    if (flat->fairness->len)
+        return mx_fail(replay->fault, 0, "a query with fairness needs a trace that loops");
+    start_unmet(met_at, flat->goals);
+    for (uint32_t step = 0; step < trace->length; step++) {
+        bool moves_on = step + 1 < trace->length;
+        mx_map_reset(&replay->evaluator.values);
+        if (!load_state(replay, &trace->states[step], step, false) ||
+            (moves_on && !load_state(replay, &trace->states[step + 1], step + 1, true)) ||
+            (step == 0 && !all_hold(replay, flat->init, step)) ||
+            !all_hold(replay, flat->inv, step) ||
+            (moves_on && !all_hold(replay, flat->trans, step)) ||
+            !note_met(replay, flat->goals, step, moves_on, met_at))
+            return false;
+    }
+    return all_met(replay, flat->goals, met_at, "trace");
+}
+
+mx_finding mx_replay(const mx_flat *flat, mx_trace *trace, mx_list *met_at, mx_fault *fault)
+{
+    g_autoptr(mx_context) context = mx_context_new(flat->terms);
+    replayer replay = {.flat = flat,
+                       .evaluator = {.terms = flat->terms,
+                                     .rigid = &trace->rigid,
+                                     .inexact = mx_context_oracle(context)},
+                       .finding = MX_INVALID,
+                       .fault = fault};
+    if (replay_steps(&replay, trace, met_at))
+        replay.finding = MX_VALID;
+    mx_evaluator_clear(&replay.evaluator);
+    return replay.finding;
+}

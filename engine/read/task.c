@@ -1,0 +1,78 @@
+#include "engine/read/task.h"
+
+#include "engine/read/parse.h"
+
+#include <string.h>
+
+const mx_format mx_formats[] = {
+    {"json", "MoXI JSON, as in the published schema", "[{", mx_parse_json},
+    {"moxi", "MoXI text", NULL, mx_parse_text},
+    {0},
+};
+
+const mx_format *mx_format_named(const char *name)
+{
+    for (const mx_format *format = mx_formats; format->name; format++)
+        if (!strcmp(format->name, name))
+            return format;
+    return NULL;
+}
+
+static const mx_format *format_of(const char *source)
+{
+    char first = source[strspn(source, " \t\r\n")];
+    const mx_format *format = mx_formats;
+    while (format->first_bytes && !(first && strchr(format->first_bytes, first)))
+        format++;
+    return format;
+}
+
+size_t mx_byte_order_mark(const char *source)
+{
+    return g_str_has_prefix(source, "\uFEFF") ? 3 : 0;
+}
+
+static bool read_commands(mx_task *task)
+{
+    if (!task->format->parse(&task->arena, task->source, task->length, &task->commands,
+                             &task->fault))
+        return false;
+    for (uint32_t i = 0; i < task->commands.count; i++)
+        if (!mx_read_command(&task->reader, &task->commands.items[i]))
+            return false;
+    return true;
+}
+
+bool mx_task_read(mx_task *task, const char *source, size_t length, const mx_format *format)
+{
+    size_t mark = mx_byte_order_mark(source);
+    *task = (mx_task){.source = source + mark, .length = length - mark, .script = mx_script_new()};
+    task->format = format ? format : format_of(task->source);
+    mx_reader_init(&task->reader, task->script, &task->fault);
+    return read_commands(task);
+}
+
+void mx_task_clear(mx_task *task)
+{
+    if (!task->script)
+        return;
+    mx_reader_clear(&task->reader);
+    mx_script_free(task->script);
+    mx_arena_clear(&task->arena);
+    task->script = NULL;
+}
+
+void mx_place_move(mx_place *place, const char *source, uint32_t offset)
+{
+    if (place->line == 0 || offset < place->offset)
+        *place = (mx_place){0, 1, 1};
+    for (; place->offset < offset; place->offset++) {
+        const char *at = source + place->offset;
+        if (*at == '\n' || (*at == '\r' && at[1] != '\n')) {
+            place->line++;
+            place->column = 1;
+        } else if ((*at & 0xC0) != 0x80) {
+            place->column++;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+/* The commands of moxid-engine. Each emits its events and returns the exit status. */
+#ifndef MX_RUN_COMMANDS_H
+#define MX_RUN_COMMANDS_H
+
+#include "engine/read/task.h"
+#include "proto/options.h"
+
+/* Borrows everything. */
+typedef struct {
+    const mx_options *options;
+    int64_t started;    /* by g_get_monotonic_time */
+    mx_task *task;      /* NULL for describe */
+    GPtrArray *queries; /* of mx_query: those that the options select */
+} mx_request;
+
+int mx_command_describe(const mx_request *request);
+int mx_command_validate(const mx_request *request);
+int mx_command_check(const mx_request *request);
+
+/* A new {index, system, query}. */
+json_t *mx_query_to_json(const mx_request *request, guint index);
+
+#endif

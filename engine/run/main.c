@@ -1,0 +1,155 @@
+/* moxid-engine: reads a task from standard input and writes JSON lines. See proto/protocol.h. */
+#include "engine/run/commands.h"
+#include "engine/run/events.h"
+#include "engine/run/portfolio.h"
+#include "proto/protocol.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef enum { NO_TASK, TASK_WITH_QUERIES } input_kind;
+
+typedef struct {
+    const char *name;
+    input_kind reads;
+    int (*run)(const mx_request *request);
+} command;
+
+static const command commands[] = {
+    {"describe", NO_TASK, mx_command_describe},
+    {"validate", TASK_WITH_QUERIES, mx_command_validate},
+    {"check", TASK_WITH_QUERIES, mx_command_check},
+};
+
+/* Has the kernel kill the process group when the pipe closes, whatever any process is busy with. */
+static bool hold_lifeline(const char *text)
+{
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 0, INT_MAX, &number, NULL))
+        return false;
+    struct pollfd line = {(int)number, POLLIN, 0};
+    if (fcntl(line.fd, F_SETOWN, getpgrp() == getpid() ? -getpid() : getpid()) != 0 ||
+        fcntl(line.fd, F_SETSIG, SIGKILL) != 0 || fcntl(line.fd, F_SETFL, O_ASYNC) != 0)
+        return false;
+    if (poll(&line, 1, 0) > 0) /* it closed before we were ready */
+        _exit(EXIT_FAILURE);
+    return true;
+}
+
+static int read_flag(mx_options *options, const char *flag)
+{
+    const char *equals = strchr(flag, '=');
+    if (!g_str_has_prefix(flag, "--") || !equals)
+        return mx_refuse_option(flag, "expected --OPTION=VALUE, not '%s'", flag);
+    g_autofree char *name = g_strndup(flag + 2, (size_t)(equals - flag - 2));
+    g_autofree char *complaint = NULL;
+    if (!strcmp(name, "lifeline"))
+        return hold_lifeline(equals + 1) ? 0 : mx_refuse_option(name, "lifeline: not an open pipe");
+    return mx_options_set(options, name, equals + 1, &complaint)
+               ? 0
+               : mx_refuse_option(name, "%s", complaint);
+}
+
+static int check_names(const mx_options *options)
+{
+    g_autoptr(GString) known = g_string_new("");
+    if (strcmp(options->engine, MX_PORTFOLIO_NAME) != 0 && !mx_engine_named(options->engine)) {
+        for (const mx_engine *engine = mx_engines; engine->name; engine++)
+            g_string_append_printf(known, ", %s", engine->name);
+        return mx_refuse_option("engine", "unknown engine '%s'; the engines are %s%s",
+                                options->engine, MX_PORTFOLIO_NAME, known->str);
+    }
+    if (options->format && !mx_format_named(options->format)) {
+        for (const mx_format *format = mx_formats; format->name; format++)
+            g_string_append_printf(known, "%s%s", known->len ? ", " : "", format->name);
+        return mx_refuse_option("format", "unknown format '%s'; the formats are %s",
+                                options->format, known->str);
+    }
+    return 0;
+}
+
+static int refuse_without_query(const mx_task *task)
+{
+    /* curl -d strips newlines, so that the first comment swallows the rest. */
+    bool is_one_comment = strchr(task->source, ';') && !strpbrk(task->source, "\r\n");
+    mx_fault fault;
+    mx_fault_set(
+        &fault, (uint32_t)task->length,
+        "the task has no query: it needs a check-system command with a :query%s",
+        is_one_comment
+            ? ". It is one line with a comment in it; with curl, send it with --data-binary, not -d"
+            : "");
+    return mx_refuse_source(task->source, &fault);
+}
+
+static int select_queries(const mx_request *request)
+{
+    const GPtrArray *all = request->task->script->queries;
+    const char *wanted = request->options->query;
+    if (all->len == 0)
+        return refuse_without_query(request->task);
+    for (guint i = 0; i < all->len; i++) {
+        const mx_query *query = all->pdata[i];
+        g_autofree char *in_bars = wanted ? g_strdup_printf("|%s|", query->name) : NULL;
+        if (!wanted || !strcmp(wanted, query->name) || !strcmp(wanted, in_bars))
+            g_ptr_array_add(request->queries, all->pdata[i]);
+    }
+    return request->queries->len ? 0
+                                 : mx_refuse_option("query", "the task has no query '%s'", wanted);
+}
+
+static int run_on_task(const command *chosen, mx_request request)
+{
+    g_autoptr(GString) source = g_string_new("");
+    char buffer[1 << 16];
+    for (size_t count;
+         source->len <= MX_MAX_TASK_BYTES && (count = fread(buffer, 1, sizeof buffer, stdin));)
+        g_string_append_len(source, buffer, (gssize)count);
+    if (ferror(stdin)) {
+        perror(MX_ENGINE_PROGRAM ": cannot read the task");
+        return EXIT_FAILURE;
+    }
+    if (source->len > MX_MAX_TASK_BYTES) {
+        mx_fault fault;
+        mx_fault_set(&fault, 0, "the task is past the limit of %u bytes", MX_MAX_TASK_BYTES);
+        return mx_refuse_source(source->str, &fault);
+    }
+    const char *format = request.options->format;
+    g_auto(mx_task) task = {0};
+    g_autoptr(GPtrArray) queries = g_ptr_array_new();
+    if (!mx_task_read(&task, source->str, source->len, format ? mx_format_named(format) : NULL))
+        return mx_refuse_source(task.source, &task.fault);
+    request.task = &task;
+    request.queries = queries;
+    int status = select_queries(&request);
+    return status ? status : chosen->run(&request);
+}
+
+int main(int argc, char **argv)
+{
+    mx_options options;
+    mx_request request = {.options = &options, .started = g_get_monotonic_time()};
+    const command *chosen = NULL;
+    for (size_t i = 0; argc > 1 && i < G_N_ELEMENTS(commands); i++)
+        if (!strcmp(argv[1], commands[i].name))
+            chosen = &commands[i];
+    if (!chosen) {
+        fputs("usage: " MX_ENGINE_PROGRAM " COMMAND [--OPTION=VALUE]... < TASK\n"
+              "This program works for moxid and moxi. To check a file, run: moxi check FILE\n",
+              stderr);
+        return MX_EXIT_REFUSED;
+    }
+    mx_options_init(&options);
+    int status = 0;
+    for (int i = 2; i < argc && !status; i++)
+        status = read_flag(&options, argv[i]);
+    status = status ? status : check_names(&options);
+    if (!status)
+        status = chosen->reads == NO_TASK ? chosen->run(&request) : run_on_task(chosen, request);
+    mx_options_clear(&options);
+    return status;
+}

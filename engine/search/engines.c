@@ -1,0 +1,20 @@
+#include "engine/search/engines.h"
+
+#include <string.h>
+
+const mx_engine mx_engines[] = {
+    {"bmc", "Bounded model checking: finds a shortest trace, and proves nothing", false,
+     mx_run_bmc},
+    {"kind", "k-induction, over paths without repeats where it needs them", true, mx_run_kind},
+    {"ic3", "IC3: builds an inductive invariant, lemma by lemma", true, mx_run_ic3},
+    {"spacer", "Z3's Horn solver, strongest on linear arithmetic", true, mx_run_spacer},
+    {0},
+};
+
+const mx_engine *mx_engine_named(const char *name)
+{
+    for (const mx_engine *engine = mx_engines; engine->name; engine++)
+        if (!strcmp(engine->name, name))
+            return engine;
+    return NULL;
+}

@@ -1,0 +1,25 @@
+/* The engines. Each takes a prepared search and ends it with one of its conclusions. */
+#ifndef MX_SEARCH_ENGINES_H
+#define MX_SEARCH_ENGINES_H
+
+#include "engine/search/search.h"
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    bool proves; /* it can answer `unreachable` */
+    void (*run)(mx_search *search);
+} mx_engine;
+
+/* Ends with a row that has no name. */
+extern const mx_engine mx_engines[];
+
+/* NULL if there is none. */
+const mx_engine *mx_engine_named(const char *name);
+
+void mx_run_bmc(mx_search *search);
+void mx_run_kind(mx_search *search);
+void mx_run_ic3(mx_search *search);
+void mx_run_spacer(mx_search *search);
+
+#endif

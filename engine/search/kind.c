@@ -1,0 +1,102 @@
+/* k-induction (Sheeran, Singh and Stalmarck, "Checking Safety Properties Using Induction and a
+ * SAT-Solver"). The goal is unreachable if no trace has fewer than k transitions (the base), and no
+ * k states in a row that miss the goal can be followed by one that meets it (the step).
+ *
+ * A shortest trace repeats no state, so the step may demand that its states differ. That is added
+ * only for the pairs that a model makes equal (Een and Sorensson, "Temporal Induction by
+ * Incremental SAT Solving"). */
+#include "engine/search/bmc.h"
+#include "engine/search/engines.h"
+
+typedef struct {
+    mx_search *search;
+    mx_unrolling *path;
+    uint32_t length;
+    bool needs_simple_path;
+} induction;
+
+/* Forbids each repeat of a state in the model. False if there is none. */
+static bool forbid_repeats(induction *step)
+{
+    mx_unrolling *path = step->path;
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    g_auto(mx_list) pairs = {0};
+    g_auto(mx_list) values = {0};
+    for (uint32_t state = 0; state < step->length; state++) {
+        values.count = 0;
+        path->read_state(path, state, &values);
+        GBytes *key = g_bytes_new(values.items, values.count * sizeof *values.items);
+        guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(seen, key));
+        if (earlier)
+            mx_list_append(&pairs, (uint32_t[]){earlier - 1, state}, 2);
+        g_hash_table_insert(seen, key, GUINT_TO_POINTER(state + 1));
+    }
+    for (uint32_t i = 0; i < pairs.count; i += 2)
+        path->require(path, path->differ(path, pairs.items[i], pairs.items[i + 1]));
+    step->needs_simple_path |= pairs.count > 0;
+    return pairs.count > 0;
+}
+
+/* Adds a state, and asks whether it can meet the goal. */
+static mx_answer try_step(induction *step)
+{
+    mx_unrolling *path = step->path;
+    mx_frame frame = path->extend(path);
+    path->require(path, frame.constraint);
+    step->length++;
+    uint32_t found = 0;
+    mx_answer answer;
+    do
+        answer = path->solve(path, &frame.goal, 1, &found);
+    while (answer == MX_SAT && forbid_repeats(step));
+    path->require(path, path->negate(path, frame.goal));
+    path->require(path, frame.step);
+    return answer;
+}
+
+/* Whether states that differ in some submitted variable also differ in a latch of the problem. */
+static bool latches_tell_states_apart(const mx_search *search)
+{
+    const mx_undo *undo = &search->undo;
+    for (uint32_t i = 0; i < undo->variables.count; i++)
+        if (!mx_map_get(&undo->definitions, undo->variables.items[i]) &&
+            !mx_map_get(&undo->whole.next, undo->variables.items[i]))
+            return false;
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < undo->whole.latches.count; i++)
+        bits += mx_sort_bit_count(mx_sort_of(undo->whole.terms, undo->whole.latches.items[i]));
+    return search->problem.latches.count == undo->whole.latches.count &&
+           (!search->circuit || search->circuit->latches.count == bits);
+}
+
+static void conclude(const induction *step)
+{
+    mx_search *search = step->search;
+    /* A certificate's states may differ in an input or a dropped variable alone, which is less than
+     * this proof assumed. The goal is unreachable all the same, and IC3 finds the invariant. */
+    if (step->needs_simple_path && !latches_tell_states_apart(search)) {
+        search->bound = -1;
+        mx_run_ic3(search);
+        return;
+    }
+    bool needs_goal = step->length > 1;
+    mx_search_proved(
+        search, (mx_certificate){needs_goal ? mx_negate(search->safety->terms, search->safety->goal)
+                                            : MX_TRUE,
+                                 MAX(step->length - 1, 1), step->needs_simple_path});
+}
+
+void mx_run_kind(mx_search *search)
+{
+    g_auto(mx_bmc) base = {.search = search};
+    g_autoptr(mx_unrolling) path = mx_unrolling_new(search, MX_FROM_ANYWHERE);
+    induction step = {.search = search, .path = path};
+    /* With n states in the step, the base has covered the first n - 1 depths. */
+    do {
+        if (try_step(&step) == MX_UNSAT) {
+            conclude(&step);
+            return;
+        }
+    } while (mx_search_enter(search, base.length) && mx_bmc_deepen(&base, 1));
+}

@@ -1,0 +1,79 @@
+#include "engine/search/search.h"
+
+#include "engine/pass/cone.h"
+#include "engine/pass/constants.h"
+#include "engine/pass/extract.h"
+
+void mx_search_prepare(mx_search *search)
+{
+    mx_extract_problem(search->safety, &search->problem, &search->undo);
+    mx_cone_reduce(&search->problem);
+    search->features = mx_problem_features(&search->problem);
+    search->context = mx_context_new(search->safety->terms);
+}
+
+void mx_search_clear(mx_search *search)
+{
+    if (search->circuit)
+        mx_circuit_clear(search->circuit);
+    g_clear_pointer(&search->circuit, g_free);
+    g_clear_pointer(&search->context, mx_context_free);
+    mx_problem_clear(&search->problem);
+    mx_undo_clear(&search->undo);
+    mx_trace_clear(&search->trace);
+}
+
+const mx_circuit *mx_search_circuit(mx_search *search)
+{
+    if (!search->circuit && !(search->features & MX_USES_NO_CIRCUIT)) {
+        search->circuit = g_new(mx_circuit, 1);
+        mx_circuit_init(search->circuit, &search->problem);
+        mx_remove_constant_bits(search->circuit, &search->undo);
+    }
+    return search->circuit;
+}
+
+bool mx_search_enter(mx_search *search, int64_t depth)
+{
+    if (search->bound >= 0 && depth > search->bound) {
+        mx_search_give_up(search, "bound", "no trace and no proof was found within the bound");
+        return false;
+    }
+    search->gauge->depth = depth;
+    return true;
+}
+
+void mx_search_note_safe(mx_search *search, int64_t depth)
+{
+    if (depth > search->gauge->safe_depth)
+        search->gauge->safe_depth = depth;
+}
+
+void mx_search_reached(mx_search *search, const mx_trace *choices, mx_oracle chooser)
+{
+    if (mx_undo_trace(&search->undo, choices, chooser, mx_context_oracle(search->context),
+                      &search->trace))
+        search->verdict = MX_REACHED;
+    else
+        mx_search_give_up(search, "incomplete",
+                          "a value of the trace could not be computed exactly");
+}
+
+void mx_search_proved(mx_search *search, mx_certificate certificate)
+{
+    search->verdict = MX_PROVED;
+    search->certificate = certificate;
+    search->certificate.invariant = mx_undo_invariant(&search->undo, certificate.invariant);
+}
+
+void mx_search_give_up(mx_search *search, const char *reason, const char *detail)
+{
+    search->verdict = MX_UNDECIDED;
+    search->reason = reason;
+    search->detail = detail;
+}
+
+void mx_search_solver_failed(mx_search *search)
+{
+    mx_search_give_up(search, "incomplete", "the solver could not decide a formula of this theory");
+}

@@ -1,0 +1,58 @@
+/* One engine's run on one problem: what it is given, and what it concludes. */
+#ifndef MX_SEARCH_SEARCH_H
+#define MX_SEARCH_SEARCH_H
+
+#include "engine/model/safety.h"
+#include "engine/pass/circuit.h"
+#include "engine/solver/smt.h"
+
+#include <stdatomic.h>
+
+/* An engine's progress, in memory that other processes read. Both start at -1. */
+typedef struct {
+    _Atomic int64_t depth;
+    _Atomic int64_t safe_depth; /* no trace has this many transitions or fewer */
+} mx_gauge;
+
+typedef enum { MX_UNDECIDED, MX_REACHED, MX_PROVED } mx_verdict;
+
+typedef struct {
+    /* The caller sets these before mx_search_prepare. All are borrowed. */
+    const mx_safety *safety;
+    int64_t bound; /* transitions; -1 for none */
+    mx_gauge *gauge;
+
+    mx_problem problem;
+    mx_undo undo;
+    unsigned features; /* of `problem` */
+    mx_context *context;
+    mx_circuit *circuit; /* see mx_search_circuit */
+
+    /* The conclusion, over the variables of `safety`. It has not been checked. */
+    mx_verdict verdict;
+    mx_trace trace;
+    mx_certificate certificate;
+    const char *reason, *detail; /* when undecided; static */
+} mx_search;
+
+/* Runs the word-level passes. */
+void mx_search_prepare(mx_search *search);
+void mx_search_clear(mx_search *search);
+
+/* The problem as a reduced circuit, which the search owns; NULL if it has none. */
+const mx_circuit *mx_search_circuit(mx_search *search);
+
+/* Notes that work on `depth` begins. False, having given up, if that is past the bound. */
+bool mx_search_enter(mx_search *search, int64_t depth);
+void mx_search_note_safe(mx_search *search, int64_t depth);
+
+/* The conclusions. `choices` and `chooser` are as in mx_undo_trace, and `invariant` is over the
+ * problem's variables. */
+void mx_search_reached(mx_search *search, const mx_trace *choices, mx_oracle chooser);
+void mx_search_proved(mx_search *search, mx_certificate certificate);
+void mx_search_give_up(mx_search *search, const char *reason, const char *detail);
+void mx_search_solver_failed(mx_search *search);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mx_search, mx_search_clear)
+
+#endif

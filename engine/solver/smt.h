@@ -1,0 +1,51 @@
+/* Incremental SMT solving over the model's terms. Only this folder knows which solver does it. */
+#ifndef MX_SOLVER_SMT_H
+#define MX_SOLVER_SMT_H
+
+#include "engine/model/evaluate.h"
+#include "engine/model/features.h"
+#include "engine/solver/sat.h"
+
+/* What the solvers of one search, or of one check, share. It must outlive them. Making one is
+ * cheap; the SMT solver starts when it is first needed. */
+typedef struct mx_context mx_context;
+typedef struct mx_smt mx_smt;
+
+const char *mx_smt_version(void);
+
+mx_context *mx_context_new(mx_terms *terms);
+void mx_context_free(mx_context *context);
+/* Computes with algebraic numbers for an evaluator. */
+mx_oracle mx_context_oracle(mx_context *context);
+
+/* A solver for formulas with at most these features: a SAT solver if they all have circuits. */
+mx_smt *mx_smt_new(mx_context *context, unsigned features);
+void mx_smt_free(mx_smt *smt);
+
+void mx_smt_assert(mx_smt *smt, mx_term formula);
+/* Asks later checks to give up once g_get_monotonic_time passes `deadline`; 0 for never. A solver
+ * may be late. */
+void mx_smt_set_deadline(mx_smt *smt, int64_t deadline);
+/* Assumptions are any formulas, and hold for this check alone. */
+mx_answer mx_smt_check(mx_smt *smt, const mx_term *assumptions, uint32_t count);
+
+/* Whether a spot check finds the formulas so far to be encoded as they should be. */
+bool mx_smt_audit(mx_smt *smt);
+
+/* These speak of the last check, and need it to be the last call that changed the solver. */
+
+/* After MX_UNSAT: whether this assumption was needed. */
+bool mx_smt_needed(mx_smt *smt, mx_term assumption);
+/* After MX_SAT: the value of a variable, or of what mx_evaluator calls rigid. MX_NO_TERM if the
+ * solver's value cannot be written as a term. */
+mx_term mx_smt_value(mx_smt *smt, mx_term term);
+/* mx_smt_value, as an evaluator's chooser. */
+mx_oracle mx_smt_chooser(mx_smt *smt);
+/* After MX_SAT, for a `formula` that the model satisfies: one that it also satisfies and that
+ * implies `formula` for some values of `variables`. Some of them may be left in it. */
+mx_term mx_smt_project(mx_smt *smt, const mx_list *variables, mx_term formula);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mx_context, mx_context_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(mx_smt, mx_smt_free)
+
+#endif

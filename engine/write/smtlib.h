@@ -1,0 +1,19 @@
+/* Terms as SMT-LIB text, without recursion. */
+#ifndef MX_WRITE_SMTLIB_H
+#define MX_WRITE_SMTLIB_H
+
+#include "engine/model/flat.h"
+
+typedef struct {
+    mx_terms *terms;
+    /* Gives the names of variables and rigid symbols. Optional for a value. */
+    const mx_flat *flat;
+} mx_style;
+
+/* Appends a term, with `let` for what it uses more than once. */
+void mx_write_term(GString *out, const mx_style *style, mx_term term);
+
+/* Appends a value in full, without `let`. */
+void mx_write_value(GString *out, mx_terms *terms, mx_term value);
+
+#endif
