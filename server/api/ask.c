@@ -1,9 +1,6 @@
 #include "server/api/ask.h"
 
 #include "proto/call.h"
-#include "proto/wire.h"
-
-#include <string.h>
 
 typedef struct {
     mx_request *request;
@@ -23,20 +20,6 @@ static void run_call(int cancel, void *context)
         call->problem = mx_upload_keep(request->upload);
 }
 
-/* `curl -d` drops newlines, and then a task's first comment swallows the rest of it. */
-static void hint_at_lost_newlines(const mx_request *request, json_t *problem)
-{
-    const char *type = mx_exchange_header(request->exchange, "Content-Type");
-    const char *detail = mx_wire_text(problem, "detail");
-    if (mx_wire_integer(problem, "status") == 422 && !request->upload->has_newline &&
-        g_strcmp0(type, "application/x-www-form-urlencoded") == 0 &&
-        !strstr(detail, "--data-binary"))
-        json_object_set_new(problem, "detail",
-                            json_sprintf("%s (the task came as one line: with curl, send a file "
-                                         "with --data-binary @FILE, since -d drops newlines)",
-                                         detail));
-}
-
 static void finish_call(bool ran, void *context)
 {
     short_call *call = context;
@@ -45,7 +28,6 @@ static void finish_call(bool ran, void *context)
     if (!request->exchange) {
         mx_folder_remove_task(request->services->folder, request->upload->id);
     } else if (call->problem) {
-        hint_at_lost_newlines(request, call->problem);
         mx_request_refuse(request, g_steal_pointer(&call->problem));
     } else if (ran) {
         call->question->answered(request, call->answer);

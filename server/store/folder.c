@@ -93,7 +93,6 @@ json_t *mx_upload_new(const mx_folder *folder, mx_upload **upload)
 
 json_t *mx_upload_write(mx_upload *upload, const char *bytes, size_t length)
 {
-    upload->has_newline = upload->has_newline || memchr(bytes, '\n', length);
     for (size_t at = 0; at < length;) {
         ssize_t written = write(upload->file, bytes + at, length - at);
         if (written < 0)

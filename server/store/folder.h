@@ -31,7 +31,6 @@ typedef struct {
     const mx_folder *folder;
     char id[MX_ID_LENGTH + 1]; /* random; its job takes it over */
     int file;
-    bool has_newline;
 } mx_upload;
 
 json_t *mx_upload_new(const mx_folder *folder, mx_upload **upload);
