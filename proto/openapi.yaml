@@ -346,6 +346,10 @@ components:
           type: integer
           minimum: -1
         claimed: {description: The answer whose evidence could not be checked}
+        warnings:
+          description: Those about this query
+          type: array
+          items: {$ref: "#/components/schemas/Warning"}
       oneOf:
         - properties: {verdict: {const: reachable}, checked: {const: true}}
           required: [engine, checked, trace]
