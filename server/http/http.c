@@ -207,20 +207,29 @@ void mx_exchange_refuse(mx_exchange *exchange, json_t *problem)
     json_decref(problem);
 }
 
+/* When a stream's end closes its connection, libmicrohttpd 0.9.75 keeps the socket until it next
+ * looks at it for a timeout. Connections with a timeout of their own are looked at in every run. */
+static void release_promptly(mx_exchange *exchange)
+{
+    MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
+                              IDLE_SECONDS + 1);
+    uv_idle_start(&exchange->http->again, on_idle);
+}
+
 static ssize_t read_stream(void *context, G_GNUC_UNUSED uint64_t position, char *buffer,
                            size_t room)
 {
     mx_exchange *exchange = context;
-    if (exchange->client_left || exchange->http->stopping)
-        return MHD_CONTENT_READER_END_WITH_ERROR;
-    ssize_t length = exchange->source(exchange->source_context, buffer, room);
-    if (length == MX_SOURCE_END)
-        return MHD_CONTENT_READER_END_OF_STREAM;
-    if (length == MX_SOURCE_BROKEN)
-        return MHD_CONTENT_READER_END_WITH_ERROR;
+    ssize_t length = exchange->client_left || exchange->http->stopping
+                         ? MX_SOURCE_BROKEN
+                         : exchange->source(exchange->source_context, buffer, room);
     if (length == 0)
         fall_asleep(exchange);
-    return length;
+    if (length >= 0)
+        return length;
+    release_promptly(exchange);
+    return length == MX_SOURCE_END ? MHD_CONTENT_READER_END_OF_STREAM
+                                   : MHD_CONTENT_READER_END_WITH_ERROR;
 }
 
 void mx_exchange_reply_stream(mx_exchange *exchange, const char *type, mx_http_source *source,

@@ -1,6 +1,7 @@
 /* Streams of events. */
 #include "tests/api/support/server.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 MX_SERVER_SUITE(events);
@@ -85,11 +86,17 @@ Test(events, streams_that_leave_are_closed_and_the_rest_go_on)
     for (int i = 0; i < STREAMS; i++)
         mx_socket_read(streams[i] = mx_stream_open(job), "event: queued");
 
+    /* An older, silent connection must not hold up the release of the others. */
+    int silent = mx_socket_open("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    mx_socket_read(silent, "}");
+
     const char *descriptors = mx_scratch_format("/proc/%d/fd", mx_server_pid());
     int with_all = mx_count_files(descriptors);
     for (int i = 0; i < STREAMS; i += 2)
         close(streams[i]);
     MX_AWAIT(mx_count_files(descriptors) <= with_all - STREAMS / 2);
+    /* Had it taken the idle timeout to close them, that would have closed this one first. */
+    cr_assert_eq(poll(&(struct pollfd){silent, POLLRDHUP, 0}, 1, 0), 0);
 
     mx_cancel(job);
     for (int i = 1; i < STREAMS; i += 2)
