@@ -12,6 +12,13 @@ static void on_safe_depth(void *listener, int64_t depth)
     search->gauge->depth = depth + 1;
 }
 
+/* Z3 drops a clause whose body is false before Spacer sees it, and the predicate with it. */
+static bool is_impossible(const mx_search *search, mx_term formula)
+{
+    g_autoptr(mx_smt) smt = mx_smt_new(search->context, search->features);
+    return mx_smt_check(smt, &formula, 1) == MX_UNSAT;
+}
+
 void mx_run_spacer(mx_search *search)
 {
     const mx_problem *problem = &search->problem;
@@ -38,8 +45,8 @@ void mx_run_spacer(mx_search *search)
                     .bound = search->bound,
                     .on_safe_depth = on_safe_depth,
                     .listener = search};
-    mx_term invariant = MX_NO_TERM;
-    mx_answer answer = mx_horn_solve(search->context, &horn, &invariant);
+    mx_term invariant = is_impossible(search, horn.init) ? MX_FALSE : MX_NO_TERM;
+    mx_answer answer = invariant ? MX_UNSAT : mx_horn_solve(search->context, &horn, &invariant);
     if (answer == MX_UNSAT)
         mx_search_proved(search, (mx_certificate){invariant, 1, false});
     else if (answer == MX_SAT)

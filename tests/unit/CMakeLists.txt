@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(unit-tests ${sources})
+target_link_libraries(unit-tests PRIVATE mx_run PkgConfig::CRITERION)
+target_include_directories(unit-tests SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
+target_compile_definitions(unit-tests PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME unit COMMAND unit-tests)
+set_tests_properties(unit PROPERTIES TIMEOUT 600)
