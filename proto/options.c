@@ -22,6 +22,9 @@ const mx_option mx_option_table[] = {
      .summary = "A label for the job"},
     {FIELD(format), .type = MX_OPTION_TEXT, .least = 1, .most = 64, .placeholder = "NAME",
      .summary = "The task's format, in place of the one its content suggests"},
+    {FIELD(semantics), .type = MX_OPTION_TEXT, .initial = "standard", .least = 1, .most = 64,
+     .placeholder = "NAME",
+     .summary = "standard, or strict: a trace's last state needs a successor"},
     {0},
 };
 

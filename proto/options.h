@@ -14,9 +14,10 @@ typedef struct {
     int64_t bound;  /* transitions; -1 for none */
     char *query;    /* NULL for all */
     int64_t cores;
-    int64_t memory; /* MiB */
-    char *name;     /* a label for the job, or NULL */
-    char *format;   /* NULL to go by the content */
+    int64_t memory;  /* MiB */
+    char *name;      /* a label for the job, or NULL */
+    char *format;    /* NULL to go by the content */
+    char *semantics; /* "standard" unless set */
 } mx_options;
 
 /* Sets the defaults. */

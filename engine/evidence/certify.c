@@ -81,6 +81,11 @@ static bool is_about_one_state(const mx_safety *safety, mx_term invariant)
 
 mx_finding mx_certify(const mx_safety *safety, mx_certificate certificate, mx_fault *fault)
 {
+    if (!safety->proofs_count) {
+        mx_fault_set(fault, 0,
+                     "the system has infinitely many states, so a fair run need not be a lasso");
+        return MX_INVALID;
+    }
     if (certificate.k == 0 || !is_about_one_state(safety, certificate.invariant)) {
         mx_fault_set(fault, 0,
                      "a certificate needs a k of 1 or more and a formula about one state");

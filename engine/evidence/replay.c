@@ -94,38 +94,57 @@ static bool all_met(replayer *replay, const GArray *conditions, const mx_list *m
     return true;
 }
 
+static bool has_right_shape(replayer *replay, const mx_trace *trace)
+{
+    if (trace->length == 0)
+        return mx_fail(replay->fault, 0, "the trace has no state");
+    if (trace->has_loop)
+        return trace->loop < trace->length ||
+               mx_fail(replay->fault, 0, "the trace has no state %u to loop to", trace->loop);
+    if (replay->flat->fairness->len)
+        return mx_fail(replay->fault, 0, "a query with fairness needs a trace that loops");
+    return trace->has_successor || !replay->flat->is_strict ||
+           mx_fail(replay->fault, 0, "under strict semantics the last state needs a successor");
+}
+
 static bool replay_steps(replayer *replay, const mx_trace *trace, mx_list *met_at)
 {
     const mx_flat *flat = replay->flat;
-    if (trace->length == 0)
-        return mx_fail(replay->fault, 0, "the trace has no state");
-    if (flat->fairness->len)
-        return mx_fail(replay->fault, 0, "a query with fairness needs a trace that loops");
+    g_auto(mx_list) fair_at = {0};
     start_unmet(met_at, flat->goals);
+    start_unmet(&fair_at, flat->fairness);
     for (uint32_t step = 0; step < trace->length; step++) {
-        bool moves_on = step + 1 < trace->length;
+        /* A successor is not on the path: it need not keep :inv, and meets no condition. */
+        bool moves_on = step + 1 < trace->length || trace->has_loop;
+        bool has_next = moves_on || trace->has_successor;
+        uint32_t next = step + 1 == trace->length && trace->has_loop ? trace->loop : step + 1;
         mx_map_reset(&replay->evaluator.values);
         if (!load_state(replay, &trace->states[step], step, false) ||
-            (moves_on && !load_state(replay, &trace->states[step + 1], step + 1, true)) ||
+            (has_next && !load_state(replay, moves_on ? &trace->states[next] : &trace->successor,
+                                     next, true)) ||
             (step == 0 && !all_hold(replay, flat->init, step)) ||
             !all_hold(replay, flat->inv, step) ||
-            (moves_on && !all_hold(replay, flat->trans, step)) ||
-            !note_met(replay, flat->goals, step, moves_on, met_at))
+            (has_next && !all_hold(replay, flat->trans, step)) ||
+            !note_met(replay, flat->goals, step, moves_on, met_at) ||
+            (step >= trace->loop && !note_met(replay, flat->fairness, step, moves_on, &fair_at)))
             return false;
     }
-    return all_met(replay, flat->goals, met_at, "trace");
+    return all_met(replay, flat->goals, met_at, "trace") &&
+           all_met(replay, flat->fairness, &fair_at, "loop");
 }
 
-mx_finding mx_replay(const mx_flat *flat, mx_trace *trace, mx_list *met_at, mx_fault *fault)
+mx_finding mx_replay(const mx_flat *flat, mx_trace *trace, mx_oracle chooser, mx_list *met_at,
+                     mx_fault *fault)
 {
     g_autoptr(mx_context) context = mx_context_new(flat->terms);
     replayer replay = {.flat = flat,
                        .evaluator = {.terms = flat->terms,
                                      .rigid = &trace->rigid,
+                                     .chooser = chooser,
                                      .inexact = mx_context_oracle(context)},
                        .finding = MX_INVALID,
                        .fault = fault};
-    if (replay_steps(&replay, trace, met_at))
+    if (has_right_shape(&replay, trace) && replay_steps(&replay, trace, met_at))
         replay.finding = MX_VALID;
     mx_evaluator_clear(&replay.evaluator);
     return replay.finding;

@@ -123,6 +123,7 @@ mx_flat *mx_flat_new(mx_script *script, const mx_query *query)
                       .query = query,
                       .names = g_hash_table_new(NULL, NULL),
                       .taken = g_hash_table_new(g_str_hash, g_str_equal),
+                      .monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                       .scopes = g_array_new(FALSE, FALSE, sizeof(mx_scope))};
     GArray **lists[] = {&flat->init, &flat->inv, &flat->trans, &flat->goals, &flat->fairness};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -161,6 +162,7 @@ void mx_flat_free(mx_flat *flat)
         g_array_unref(lists[i]);
     g_hash_table_unref(flat->names);
     g_hash_table_unref(flat->taken);
+    g_hash_table_unref(flat->monitors);
     mx_list_clear(&flat->variables);
     mx_arena_clear(&flat->arena);
     g_free(flat);
@@ -171,10 +173,14 @@ const char *mx_flat_name(const mx_flat *flat, mx_term variable)
     return g_hash_table_lookup(flat->names, GUINT_TO_POINTER(variable));
 }
 
-mx_term mx_flat_add_monitor(mx_flat *flat, const char *name, const mx_sort *sort)
+mx_term mx_flat_monitor(mx_flat *flat, const char *name, const mx_sort *sort)
 {
-    mx_term monitor = mx_variable_new(flat->terms, name, sort);
-    name_variable(flat, monitor, name);
+    mx_term monitor = GPOINTER_TO_UINT(g_hash_table_lookup(flat->monitors, name));
+    if (!monitor) {
+        monitor = mx_variable_new(flat->terms, name, sort);
+        name_variable(flat, monitor, name);
+        g_hash_table_insert(flat->monitors, g_strdup(name), GUINT_TO_POINTER(monitor));
+    }
     return monitor;
 }
 

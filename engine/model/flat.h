@@ -23,10 +23,12 @@ typedef struct {
     mx_script *script;
     mx_terms *terms;
     const mx_query *query;
+    bool is_strict; /* a finite trace needs a successor; the caller may set it */
     mx_list variables;
-    GHashTable *names; /* from a variable to its name; no two share one */
-    GHashTable *taken; /* those names */
-    GArray *scopes;    /* of mx_scope */
+    GHashTable *names;    /* from a variable to its name; no two share one */
+    GHashTable *taken;    /* those names */
+    GHashTable *monitors; /* by the name that was asked for */
+    GArray *scopes;       /* of mx_scope */
     /* Of mx_conjunct: what binds the first state, every state, and every transition. */
     GArray *init, *inv, *trans;
     GArray *goals, *fairness; /* of mx_conjunct */
@@ -39,8 +41,9 @@ void mx_flat_free(mx_flat *flat);
 /* The user's name for a variable, a monitor or a rigid symbol. The flat system owns it. */
 const char *mx_flat_name(const mx_flat *flat, mx_term variable);
 
-/* A new variable that is not among `variables`, with a name that no other symbol has. */
-mx_term mx_flat_add_monitor(mx_flat *flat, const char *name, const mx_sort *sort);
+/* A variable that is not among `variables`, made on first use. Its name gets `~` appended while
+ * another symbol has it. */
+mx_term mx_flat_monitor(mx_flat *flat, const char *name, const mx_sort *sort);
 
 mx_term mx_flat_conjoin(const mx_flat *flat, const GArray *conjuncts);
 

@@ -19,5 +19,6 @@ void mx_trace_clear(mx_trace *trace)
     mx_trace_truncate(trace, 0);
     g_free(trace->states);
     mx_map_clear(&trace->rigid);
+    mx_map_clear(&trace->successor);
     *trace = (mx_trace){0};
 }

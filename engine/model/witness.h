@@ -9,6 +9,10 @@ typedef struct {
     mx_map *states; /* each from variables to values */
     uint32_t length;
     mx_map rigid; /* as in mx_evaluator */
+    bool has_loop;
+    uint32_t loop; /* the state that follows the last */
+    bool has_successor;
+    mx_map successor; /* of the last state, under strict semantics */
 } mx_trace;
 
 /* Adds an empty state. The pointer lasts until the next is added. */

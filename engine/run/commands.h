@@ -2,6 +2,7 @@
 #ifndef MX_RUN_COMMANDS_H
 #define MX_RUN_COMMANDS_H
 
+#include "engine/model/flat.h"
 #include "engine/read/task.h"
 #include "proto/options.h"
 
@@ -16,6 +17,10 @@ typedef struct {
 int mx_command_describe(const mx_request *request);
 int mx_command_validate(const mx_request *request);
 int mx_command_check(const mx_request *request);
+
+/* The flat system of one of the selected queries, under the semantics that the options ask for. The
+ * caller frees it. */
+mx_flat *mx_request_flatten(const mx_request *request, guint index);
 
 /* A new {index, system, query}. */
 json_t *mx_query_to_json(const mx_request *request, guint index);

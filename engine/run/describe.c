@@ -27,13 +27,6 @@ int mx_command_describe(const mx_request *request G_GNUC_UNUSED)
     return EXIT_SUCCESS;
 }
 
-json_t *mx_query_to_json(const mx_request *request, guint index)
-{
-    const mx_query *query = request->queries->pdata[index];
-    return json_pack("{s:i, s:s, s:s}", "index", (int)index, "system", query->check->system->name,
-                     "query", query->name);
-}
-
 static json_t *with_place(json_t *object, const mx_task *task, mx_place *place, uint32_t offset)
 {
     mx_place_move(place, task->source, offset);

@@ -63,6 +63,9 @@ static int check_names(const mx_options *options)
         return mx_refuse_option("engine", "unknown engine '%s'; the engines are %s%s",
                                 options->engine, MX_PORTFOLIO_NAME, known->str);
     }
+    if (strcmp(options->semantics, "standard") != 0 && strcmp(options->semantics, "strict") != 0)
+        return mx_refuse_option("semantics", "unknown semantics '%s'; it is standard or strict",
+                                options->semantics);
     if (options->format && !mx_format_named(options->format)) {
         for (const mx_format *format = mx_formats; format->name; format++)
             g_string_append_printf(known, "%s%s", known->len ? ", " : "", format->name);

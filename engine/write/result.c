@@ -117,20 +117,28 @@ static void add_rigid_values(const mx_flat *flat, const mx_map *rigid, json_t *c
     }
 }
 
-json_t *mx_trace_to_json(const mx_flat *flat, const mx_trace *trace)
+json_t *mx_trace_to_json(const mx_flat *flat, const mx_trace *trace, const mx_list *met_at)
 {
     json_t *states = json_array(), *constants = json_object(), *functions = json_array();
     for (uint32_t step = 0; step < trace->length; step++)
         json_array_append_new(states, state_to_json(flat, &trace->states[step]));
     add_rigid_values(flat, &trace->rigid, constants, functions);
-    return json_pack("{s:o, s:n, s:o, s:o}", "states", states, "loop", "constants", constants,
-                     "functions", functions);
+    json_t *reached = met_at ? json_object() : NULL;
+    for (uint32_t i = 0; met_at && i < met_at->count; i++)
+        json_object_set_new(reached, mx_conjunct_at(flat->goals, i)->formula.name,
+                            json_integer(met_at->items[i]));
+    return json_pack("{s:o, s:o, s:o*, s:o, s:o, s:o*}", "states", states, "loop",
+                     trace->has_loop ? json_integer(trace->loop) : json_null(), "successor",
+                     trace->has_successor ? state_to_json(flat, &trace->successor) : NULL,
+                     "constants", constants, "functions", functions, "reached", reached);
 }
 
-json_t *mx_certificate_to_json(const mx_flat *flat, mx_certificate certificate)
+json_t *mx_certificate_to_json(const mx_flat *flat, const mx_safety *safety,
+                               mx_certificate certificate)
 {
     g_autoptr(GString) text = g_string_new("");
-    mx_write_term(text, &(mx_style){flat->terms, flat}, certificate.invariant);
-    return json_pack("{s:s, s:I, s:b}", "invariant", text->str, "k", (json_int_t)certificate.k,
-                     "simple_path", certificate.simple_path);
+    mx_write_term(text, &(mx_style){.terms = flat->terms, .flat = flat}, certificate.invariant);
+    return json_pack("{s:s, s:I, s:b, s:o*}", "invariant", text->str, "k",
+                     (json_int_t)certificate.k, "simple_path", certificate.simple_path, "rounds",
+                     safety->rounds ? json_integer(safety->rounds) : NULL);
 }

@@ -2,12 +2,13 @@
 #ifndef MX_WRITE_RESULT_H
 #define MX_WRITE_RESULT_H
 
-#include "engine/model/flat.h"
-#include "engine/model/witness.h"
+#include "engine/model/safety.h"
 
 #include <jansson.h>
 
-json_t *mx_trace_to_json(const mx_flat *flat, const mx_trace *trace);
-json_t *mx_certificate_to_json(const mx_flat *flat, mx_certificate certificate);
+/* `met_at` is from mx_replay; NULL for states that are not a real run. */
+json_t *mx_trace_to_json(const mx_flat *flat, const mx_trace *trace, const mx_list *met_at);
+json_t *mx_certificate_to_json(const mx_flat *flat, const mx_safety *safety,
+                               mx_certificate certificate);
 
 #endif

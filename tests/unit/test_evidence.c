@@ -31,7 +31,8 @@ static void expect_replay(guint query, const char *states, const char *complaint
     }
     mx_fault fault = {0};
     g_auto(mx_list) met_at = {0};
-    cr_expect(mx_replay(flat, &trace, &met_at, &fault) == (complaint ? MX_INVALID : MX_VALID),
+    cr_expect(mx_replay(flat, &trace, (mx_oracle){0}, &met_at, &fault) ==
+                  (complaint ? MX_INVALID : MX_VALID),
               "%s: %s", states, fault.message);
     cr_expect_str_eq(fault.message, complaint ? complaint : "");
 }
@@ -59,7 +60,7 @@ static void expect_certificate(const char *source, guint query, const char *inva
     read_task(&task, source);
     g_autoptr(mx_flat) flat = mx_flat_new(task.script, task.script->queries->pdata[query]);
     g_auto(mx_safety) safety;
-    mx_safety_init(&safety, flat);
+    mx_safety_init(&safety, flat, 0);
     for (uint32_t i = 0; i < safety.variables.count; i++)
         g_hash_table_insert(task.reader.variables,
                             (char *)mx_flat_name(flat, safety.variables.items[i]),
