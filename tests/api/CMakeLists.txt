@@ -12,7 +12,7 @@ target_link_libraries(mx_api_support PRIVATE PkgConfig::CURL)
 file(GLOB suites CONFIGURE_DEPENDS test_*.c)
 add_executable(test-api ${suites})
 target_link_libraries(test-api PRIVATE mx_api_support mx_server mx_cli)
-add_dependencies(test-api moxid moxi)
+add_dependencies(test-api moxid moxi moxid-engine)
 
 foreach(file IN LISTS suites)
     string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" suite ${file})

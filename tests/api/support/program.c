@@ -91,9 +91,19 @@ bool mx_process_group_lives(pid_t group)
     return find_living(GROUP, group) != 0;
 }
 
+/* A short call can have a child too: the leak checker. */
+static bool runs_check(pid_t engine)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", engine);
+    g_autofree char *words = NULL;
+    gsize length = 0;
+    return g_file_get_contents(path, &words, &length, NULL) && strlen(words) < length &&
+           g_str_equal(words + strlen(words) + 1, "check");
+}
+
 pid_t mx_process_await_engine(pid_t parent)
 {
     pid_t engine = 0;
-    MX_AWAIT((engine = mx_process_child(parent)) && mx_process_child(engine));
+    MX_AWAIT((engine = mx_process_child(parent)) && runs_check(engine) && mx_process_child(engine));
     return engine;
 }
