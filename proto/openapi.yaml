@@ -23,6 +23,7 @@ paths:
         - $ref: "#/components/parameters/memory"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/semantics"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -145,6 +146,7 @@ paths:
         - $ref: "#/components/parameters/memory"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/semantics"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -233,6 +235,11 @@ components:
       in: query
       description: The task's format, in place of the one its content suggests
       schema: {type: string}
+    semantics:
+      name: semantics
+      in: query
+      description: "standard, or strict: a trace's last state needs a successor"
+      schema: {type: string, default: standard}
 
   headers:
     Location:

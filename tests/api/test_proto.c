@@ -22,7 +22,7 @@ Test(proto, options_survive_a_trip_through_json)
     cr_assert(mx_options_from_json(&options, given, &complaint));
     MX_ASSERT_AT(mx_scratch_json(mx_options_to_json(&options)), "",
                  "{'engine': 'auto', 'timeout': 0.1, 'bound': 2147483647, 'cores': 2, 'memory': "
-                 "4096, 'name': 'é =&'}");
+                 "4096, 'name': 'é =&', 'semantics': 'standard'}");
     mx_options_clear(&options);
 }
 
