@@ -145,6 +145,13 @@ mx_term mx_circuit_formula(const mx_circuit *circuit, mx_lit lit)
     return mx_bit_test(circuit->terms, source->variable, source->position, !(lit & 1));
 }
 
+void mx_circuit_start_bits(const mx_circuit *circuit, mx_list *bits)
+{
+    bits->count = 0;
+    for (uint32_t node = 0; node <= circuit->source_count; node++)
+        mx_list_push(bits, circuit->sources[node].initial == MX_HIGH);
+}
+
 void mx_circuit_add_choices(const mx_circuit *circuit, const mx_list *bits, mx_trace *choices)
 {
     mx_map *state = mx_trace_extend(choices);
@@ -153,7 +160,7 @@ void mx_circuit_add_choices(const mx_circuit *circuit, const mx_list *bits, mx_t
         const mx_source *source = &circuit->sources[node];
         if (source->is_latch && choices->length > 1)
             continue;
-        mx_list_push(&word, source->initial == MX_EITHER ? bits->items[node] : source->initial);
+        mx_list_push(&word, bits->items[node]);
         if (word.count == width_of(circuit->terms, source->variable)) {
             mx_map_put(state, source->variable,
                        mx_bits_to_value(circuit->terms,

@@ -37,8 +37,11 @@ void mx_circuit_rebuild(mx_circuit *circuit, const mx_lit *replacements);
 /* A formula over the problem's variables that holds when this literal of a source does. */
 mx_term mx_circuit_formula(const mx_circuit *circuit, mx_lit lit);
 
-/* Adds a state to `choices`, as mx_undo_trace takes them. `bits` has a 0 or 1 for each source, by
- * node; those of latches count only in the first state, and only where `initial` is open. */
+/* Makes `bits` a 0 or 1 for each source, by node: its initial value, or 0 if it has none. */
+void mx_circuit_start_bits(const mx_circuit *circuit, mx_list *bits);
+
+/* Adds a state to `choices`, as mx_undo_trace takes them. The `bits` of latches count only in the
+ * first. */
 void mx_circuit_add_choices(const mx_circuit *circuit, const mx_list *bits, mx_trace *choices);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mx_circuit, mx_circuit_clear)

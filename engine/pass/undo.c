@@ -24,6 +24,8 @@ static bool load_latches(const mx_problem *whole, mx_evaluator *evaluator, const
     for (uint32_t i = 0; i < whole->latches.count; i++) {
         mx_term latch = whole->latches.items[i];
         mx_term source = mx_map_get(choices ? &whole->initial : &whole->next, latch);
+        if (choices && mx_map_get(choices, latch))
+            source = MX_NO_TERM;
         mx_list_push(&values, source ? mx_evaluate(evaluator, source)
                                      : chosen(whole->terms, choices, latch));
         if (!mx_list_last(&values))

@@ -2,6 +2,8 @@
 
 #include "engine/evidence/certify.h"
 #include "engine/evidence/replay.h"
+#include "engine/pass/product.h"
+#include "engine/search/vacuity.h"
 #include "engine/write/result.h"
 
 json_t *mx_unknown(const char *reason, const char *detail)
@@ -9,37 +11,152 @@ json_t *mx_unknown(const char *reason, const char *detail)
     return json_pack("{s:s, s:s, s:s}", "verdict", "unknown", "reason", reason, "detail", detail);
 }
 
-static json_t *check_evidence(const mx_attempt *attempt, mx_search *search)
+static void claim(const mx_attempt *attempt, const char *verdict)
 {
-    bool is_reached = search->verdict == MX_REACHED;
-    const char *verdict = is_reached ? "reachable" : "unreachable";
     attempt->report(attempt->listener, json_pack("{s:s}", "claimed", verdict));
-    mx_fault fault = {0};
-    g_auto(mx_list) met_at = {0};
-    mx_finding finding =
-        is_reached ? mx_replay(attempt->flat, &search->trace, (mx_oracle){0}, &met_at, &fault)
-                   : mx_certify(search->safety, search->certificate, &fault);
+}
+
+/* The only maker of a verdict other than `unknown`. Takes over `evidence`. */
+static json_t *judge(mx_finding finding, const mx_fault *fault, const char *verdict,
+                     const char *key, json_t *evidence)
+{
     if (finding == MX_VALID)
-        return json_pack("{s:s, s:b, s:o}", "verdict", verdict, "checked", true,
-                         is_reached ? "trace" : "certificate",
-                         is_reached ? mx_trace_to_json(attempt->flat, &search->trace, &met_at)
-                                    : mx_certificate_to_json(attempt->flat, search->safety,
-                                                             search->certificate));
-    json_t *result = mx_unknown(finding == MX_INVALID ? "incomplete" : "unchecked", fault.message);
+        return json_pack("{s:s, s:b, s:o}", "verdict", verdict, "checked", true, key, evidence);
+    json_decref(evidence);
+    json_t *result = mx_unknown(finding == MX_INVALID ? "incomplete" : "unchecked", fault->message);
     json_object_set_new(result, finding == MX_INVALID ? "rejected" : "claimed",
                         json_string(verdict));
     return result;
 }
 
-void mx_attempt_run(const mx_attempt *attempt)
+static json_t *conclude(const mx_attempt *attempt, mx_search *search)
+{
+    const mx_flat *flat = attempt->flats[0];
+    mx_fault fault = {0};
+    if (search->verdict == MX_UNDECIDED)
+        return mx_unknown(search->reason, search->detail);
+    if (search->verdict == MX_PROVED && !search->safety->proofs_count)
+        return mx_unknown(
+            "incomplete",
+            "no fair run is a lasso, but over infinitely many states it need not be one");
+    if (search->verdict == MX_PROVED) {
+        claim(attempt, "unreachable");
+        mx_finding finding = mx_certify(search->safety, search->certificate, &fault);
+        return judge(finding, &fault, "unreachable", "certificate",
+                     mx_certificate_to_json(flat, search->safety, search->certificate));
+    }
+    if (search->safety->rounds)
+        return mx_unknown("incomplete", "no bound on the rounds of fairness was found");
+    claim(attempt, "reachable");
+    g_auto(mx_list) met_at = {0};
+    mx_safety_shape_trace(search->safety, flat, &search->trace);
+    mx_finding finding = mx_replay(flat, &search->trace, (mx_oracle){0}, &met_at, &fault);
+    return judge(finding, &fault, "reachable", "trace",
+                 finding == MX_VALID ? mx_trace_to_json(flat, &search->trace, &met_at) : NULL);
+}
+
+static void report_failed_step(const void *listener, const mx_trace *states)
+{
+    const mx_attempt *attempt = listener;
+    json_t *step =
+        json_pack("{s:s, s:i}", "note",
+                  "Not a real run: it may start in a state that cannot be reached. It shows why "
+                  "induction failed: the first k states miss the goal, and the last meets it.",
+                  "k", (int)states->length - 1);
+    json_object_update_new(step, mx_trace_to_json(attempt->flats[0], states, NULL));
+    json_object_del(step, "loop");
+    attempt->report(attempt->listener, json_pack("{s:o}", "failed_induction", step));
+}
+
+/* False if the query needs another try with more rounds. */
+static bool try_alone(const mx_attempt *attempt, uint32_t rounds)
 {
     g_auto(mx_safety) safety;
-    mx_safety_init(&safety, attempt->flat, 0);
-    g_auto(mx_search)
-        search = {.safety = &safety, .bound = attempt->bound, .gauge = attempt->gauge};
+    mx_safety_init(&safety, attempt->flats[0], rounds);
+    g_auto(mx_search) search = {.safety = &safety,
+                                .bound = attempt->bound,
+                                .gauge = attempt->gauge,
+                                .on_failed_step = report_failed_step,
+                                .listener = attempt};
     mx_search_prepare(&search);
     attempt->run(&search);
-    attempt->report(attempt->listener, search.verdict == MX_UNDECIDED
-                                           ? mx_unknown(search.reason, search.detail)
-                                           : check_evidence(attempt, &search));
+    if (search.verdict == MX_REACHED && safety.rounds && rounds < MX_MAX_ROUNDS)
+        return false;
+    json_t *result = conclude(attempt, &search);
+    bool advises = json_object_get(result, "certificate") || !g_strcmp0(search.reason, "bound");
+    if (advises)
+        json_object_set_new(result, "advice_follows", json_true());
+    attempt->report(attempt->listener, result);
+    g_autofree char *message = NULL;
+    const char *kind = advises ? mx_find_vacuity(&search, attempt->flats[0], &message) : NULL;
+    if (kind)
+        attempt->report(attempt->listener,
+                        json_pack("{s:s, s:s}", "kind", kind, "message", message));
+    return true;
+}
+
+/* Splits the product's trace and replays each part. The rigid values pass from one replay to the
+ * next, since each may add to them, and all traces are written with the last. */
+static json_t *conclude_together(const mx_attempt *attempt, mx_search *search,
+                                 const mx_safety *parts)
+{
+    uint32_t count = attempt->flat_count;
+    mx_map *rigid = &search->trace.rigid;
+    g_autofree mx_trace *traces = g_new0(mx_trace, count);
+    g_autofree mx_list *met_at = g_new0(mx_list, count);
+    g_auto(mx_evaluator) evaluator = {
+        .terms = parts->terms, .rigid = rigid, .inexact = mx_context_oracle(search->context)};
+    mx_fault fault = {.message = "a goal cannot be evaluated exactly"};
+    mx_finding finding = MX_VALID;
+    for (uint32_t i = 0; i < count && finding == MX_VALID; i++) {
+        finding = MX_UNCHECKED;
+        if (!mx_product_split(search->safety, parts, i, &search->trace, &evaluator, &traces[i]))
+            break;
+        mx_safety_shape_trace(&parts[i], attempt->flats[i], &traces[i]);
+        mx_map_merge(&traces[i].rigid, rigid);
+        finding = mx_replay(attempt->flats[i], &traces[i], (mx_oracle){0}, &met_at[i], &fault);
+        mx_map_merge(rigid, &traces[i].rigid);
+    }
+    json_t *written = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        mx_map_merge(&traces[i].rigid, rigid);
+        if (finding == MX_VALID)
+            json_array_append_new(written,
+                                  mx_trace_to_json(attempt->flats[i], &traces[i], &met_at[i]));
+        mx_trace_clear(&traces[i]);
+        mx_list_clear(&met_at[i]);
+    }
+    return judge(finding, &fault, "reachable", "traces", written);
+}
+
+static void try_together(const mx_attempt *attempt)
+{
+    g_autofree mx_safety *parts = g_new(mx_safety, attempt->flat_count);
+    for (uint32_t i = 0; i < attempt->flat_count; i++)
+        mx_safety_init(&parts[i], attempt->flats[i], 0);
+    g_auto(mx_safety) product;
+    mx_product_init(&product, parts, attempt->flat_count);
+    g_auto(mx_search)
+        search = {.safety = &product, .bound = attempt->bound, .gauge = attempt->gauge};
+    mx_search_prepare(&search);
+    attempt->run(&search);
+    /* A proof is no verdict here, so it goes unchecked; it only tells the others to stop. */
+    json_t *result = search.verdict == MX_REACHED
+                         ? conclude_together(attempt, &search, parts)
+                         : mx_unknown("incomplete", "no shared values were found");
+    if (search.verdict == MX_PROVED)
+        json_object_set_new(result, "is_hopeless", json_true());
+    attempt->report(attempt->listener, result);
+    for (uint32_t i = 0; i < attempt->flat_count; i++)
+        mx_safety_clear(&parts[i]);
+}
+
+void mx_attempt_run(const mx_attempt *attempt)
+{
+    if (attempt->flat_count > 1) {
+        try_together(attempt);
+        return;
+    }
+    for (uint32_t rounds = attempt->counts_rounds; !try_alone(attempt, rounds);)
+        rounds *= 2;
 }

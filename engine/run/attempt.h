@@ -9,13 +9,19 @@
 
 /* Borrows everything. */
 typedef struct {
-    mx_flat *flat;
+    mx_flat **flats; /* with several, it looks for a trace of each under the same rigid values */
+    uint32_t flat_count;
     void (*run)(mx_search *search);
+    bool counts_rounds; /* with fairness: seek a bound on its rounds, not a lasso */
     int64_t bound;
     mx_gauge *gauge;
-    /* Gets, and releases, {claimed} when a check of evidence begins, and last of all a result:
-     * {verdict, checked, trace or certificate} or {verdict: "unknown", reason, detail}. That has
-     * `rejected` if the evidence was wrong. */
+    /* Gets, and releases, these messages in this order:
+     *
+     *   {failed_induction}    any number of times
+     *   {claimed}             when a check of evidence begins
+     *   {verdict, ...}        once: with `checked` and a `trace`, `traces` or a `certificate`; or
+     *                         "unknown" with `reason`, `detail`, and `rejected` for wrong evidence
+     *   {kind, message}       perhaps a warning, if the result had `advice_follows` */
     void (*report)(void *listener, json_t *message);
     void *listener;
 } mx_attempt;

@@ -11,9 +11,10 @@ typedef struct {
     const char *engine; /* the name that results carry */
     void (*run)(mx_search *search);
     unsigned share;
+    bool counts_rounds; /* as in mx_attempt */
 } mx_entrant;
 
 /* A new array of mx_entrant. `engine` is MX_PORTFOLIO_NAME or the name of one. */
-GArray *mx_portfolio_choose(const char *engine, const mx_flat *flat);
+GArray *mx_portfolio_choose(const char *engine, mx_flat *const *flats, guint count);
 
 #endif

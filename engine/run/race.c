@@ -15,6 +15,9 @@
  * grow, so that switching costs little on a hard one. */
 enum { FIRST_TURN = 30000, LONGEST_TURN = 200000, PROGRESS_INTERVAL = 250000 };
 
+/* The longest that a result waits for warnings about it. */
+enum { ADVICE_MILLISECONDS = 250 };
+
 typedef struct {
     mx_attempt attempt;
     const mx_entrant *entrant;
@@ -33,6 +36,7 @@ typedef struct {
     guint count, next_to_show;
     mx_gauge *gauges; /* shared with the workers */
     json_t *answer;   /* borrowed from a runner */
+    json_t *failed_induction;
 } track;
 
 static void report(void *listener, json_t *message)
@@ -53,10 +57,25 @@ static void warn(const track *state, const char *kind, char *message)
     g_free(message);
 }
 
+static void await_advice(const track *state, mx_worker *worker)
+{
+    json_t *advice = NULL;
+    struct pollfd pipe = {worker->pipe, POLLIN, 0};
+    mx_worker_pause(worker, false);
+    while (!(advice = mx_worker_message(worker)) && poll(&pipe, 1, ADVICE_MILLISECONDS) > 0 &&
+           mx_worker_read(worker))
+        continue;
+    if (advice)
+        warn(state, mx_wire_text(advice, "kind"), g_strdup(mx_wire_text(advice, "message")));
+    json_decref(advice);
+}
+
 static void finish(track *state, runner *self, json_t *result)
 {
     self->result = result;
     self->is_over = true;
+    if (json_object_del(result, "advice_follows") == 0)
+        await_advice(state, &self->worker);
     mx_worker_stop(&self->worker);
     if (json_object_get(result, "rejected"))
         warn(state, "rejected_evidence",
@@ -64,7 +83,7 @@ static void finish(track *state, runner *self, json_t *result)
                              self->entrant->engine, mx_wire_text(result, "rejected"),
                              mx_wire_text(result, "detail")));
     json_object_del(result, "rejected");
-    if (!mx_wire_is(result, "verdict", "unknown")) {
+    if (!mx_wire_is(result, "verdict", "unknown") || json_object_get(result, "is_hopeless")) {
         json_object_set_new(result, "engine", json_string(self->entrant->engine));
         state->answer = result;
     }
@@ -99,8 +118,10 @@ static void listen_to(track *state, runner *self)
         if (json_object_get(message, "verdict")) {
             finish(state, self, message);
         } else {
-            json_decref(self->claim);
-            self->claim = message;
+            json_t **kept =
+                json_object_get(message, "claimed") ? &self->claim : &state->failed_induction;
+            json_decref(*kept);
+            *kept = message;
         }
     }
 }
@@ -210,6 +231,8 @@ static json_t *explain_no_answer(track *state, bool *was_cut_short)
             best = self->result;
     }
     json_object_set_new(best, "safe_depth", json_integer(safe_depth(state)));
+    if (state->failed_induction)
+        json_object_update(best, state->failed_induction);
     return best;
 }
 
@@ -228,6 +251,7 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
                          .shown_depth = -1};
         state.gauges[i].depth = state.gauges[i].safe_depth = -1;
         self->attempt.run = self->entrant->run;
+        self->attempt.counts_rounds = self->entrant->counts_rounds;
         self->attempt.gauge = &state.gauges[i];
         self->attempt.report = report;
         self->attempt.listener = self;
@@ -235,7 +259,8 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
     int64_t start = g_get_monotonic_time();
     for (int64_t now = start; !state.answer && now < race->deadline && assign_cores(&state);
          now = g_get_monotonic_time()) {
-        show_progress(&state, now);
+        if (race->on_progress)
+            show_progress(&state, now);
         int64_t turn = CLAMP((now - start) / 8, FIRST_TURN, LONGEST_TURN);
         take_turn(&state, now, MIN(now + turn, race->deadline));
     }
@@ -248,6 +273,7 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
         json_decref(state.runners[i].result);
     }
     g_free(state.runners);
+    json_decref(state.failed_induction);
     munmap(state.gauges, state.count * sizeof(mx_gauge));
     return result;
 }

@@ -38,6 +38,27 @@ static bool forbid_repeats(induction *step)
     return pairs.count > 0;
 }
 
+/* The search may be stopped at any time, so it shows failed steps as it goes: the first few, then
+ * ever fewer, and none with more values than this. */
+enum { MOST_VALUES_SHOWN = 20000 };
+
+static void show_failed_step(const induction *step)
+{
+    mx_search *search = step->search;
+    uint32_t k = step->length - 1;
+    bool is_due = k <= 2 || (k & (k - 1)) == 0 || k == search->bound + 1;
+    if (!search->on_failed_step || k == 0 || !is_due ||
+        (k > 1 && (uint64_t)k * (search->undo.variables.count + 1) > MOST_VALUES_SHOWN))
+        return;
+    g_auto(mx_trace) choices = {0};
+    g_auto(mx_trace) states = {0};
+    mx_oracle chooser = {0};
+    if (step->path->read_choices(step->path, step->length, &choices, &chooser) &&
+        mx_undo_trace(&search->undo, &choices, chooser, mx_context_oracle(search->context),
+                      &states))
+        search->on_failed_step(search->listener, &states);
+}
+
 /* Adds a state, and asks whether it can meet the goal. */
 static mx_answer try_step(induction *step)
 {
@@ -50,6 +71,8 @@ static mx_answer try_step(induction *step)
     do
         answer = path->solve(path, &frame.goal, 1, &found);
     while (answer == MX_SAT && forbid_repeats(step));
+    if (answer == MX_SAT)
+        show_failed_step(step);
     path->require(path, path->negate(path, frame.goal));
     path->require(path, frame.step);
     return answer;

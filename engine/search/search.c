@@ -6,6 +6,7 @@
 
 void mx_search_prepare(mx_search *search)
 {
+    search->safe_depth = -1;
     mx_extract_problem(search->safety, &search->problem, &search->undo);
     mx_cone_reduce(&search->problem);
     search->features = mx_problem_features(&search->problem);
@@ -45,7 +46,9 @@ bool mx_search_enter(mx_search *search, int64_t depth)
 
 void mx_search_note_safe(mx_search *search, int64_t depth)
 {
-    if (depth > search->gauge->safe_depth)
+    search->safe_depth = MAX(search->safe_depth, depth);
+    /* Too few steps for so many rounds may still be enough for a lasso. */
+    if (!search->safety->rounds && depth > search->gauge->safe_depth)
         search->gauge->safe_depth = depth;
 }
 

@@ -21,11 +21,15 @@ typedef struct {
     const mx_safety *safety;
     int64_t bound; /* transitions; -1 for none */
     mx_gauge *gauge;
+    /* Optional: gets the states of an induction step that failed. */
+    void (*on_failed_step)(const void *listener, const mx_trace *states);
+    const void *listener;
 
     mx_problem problem;
     mx_undo undo;
     unsigned features; /* of `problem` */
     mx_context *context;
+    int64_t safe_depth;
     mx_circuit *circuit; /* see mx_search_circuit */
 
     /* The conclusion, over the variables of `safety`. It has not been checked. */

@@ -51,6 +51,6 @@ void mx_run_spacer(mx_search *search)
         mx_search_proved(search, (mx_certificate){invariant, 1, false});
     else if (answer == MX_SAT)
         mx_run_bmc(search);
-    else if (mx_search_enter(search, search->gauge->safe_depth + 1))
+    else if (mx_search_enter(search, search->safe_depth + 1))
         mx_search_solver_failed(search);
 }

@@ -93,7 +93,7 @@ static bool read_choices(mx_unrolling *path, uint32_t length, mx_trace *choices,
     const bit_path *self = (bit_path *)path;
     const mx_circuit *circuit = self->circuit;
     g_auto(mx_list) bits = {0};
-    mx_list_resize(&bits, circuit->source_count + 1);
+    mx_circuit_start_bits(circuit, &bits);
     for (uint32_t i = 0; i < circuit->latches.count; i++)
         bits.items[circuit->latches.items[i]] = mx_cnf_value(&self->cnf, self->latches.items[i]);
     for (uint32_t state = 0; state < length; state++) {

@@ -273,6 +273,7 @@ random_system *random_system_new(guint32 seed, bool with_fairness)
                               : seed % 2    ? INTEGER
                                             : WORD;
         system->is_finite &= gen.types[variable] != INTEGER || variable == gen.rigid;
+        system->has_integers |= gen.types[variable] == INTEGER;
     }
     if (gen.rigid == 0)
         g_string_append_printf(gen.out, "(declare-const v0 %s)\n", sort_names[gen.types[0]]);
@@ -283,6 +284,8 @@ random_system *random_system_new(guint32 seed, bool with_fairness)
     write_cube(&gen, 5, &system->init);
     write_inv(&gen, &system->inv);
     write_trans(&gen, &system->trans);
+    for (int variable = 0; variable < VARIABLES; variable++)
+        EACH(i) system->trans.holds[i] &= digit(i % STATES, variable) < sizes[gen.types[variable]];
     write_check(&gen, system, with_fairness);
     return system;
 }
@@ -309,26 +312,80 @@ static bool can_move(const random_system *system, int state, int next)
            system->inv.holds[(ptrdiff_t)next * STATES];
 }
 
-int shortest_trace(const random_system *system)
+enum { MASKS = 1 << MOST_CONDITIONS, NODES = STATES * MASKS * MASKS };
+
+/* A node is a state, the goals met before it, and the fairness conditions met before it. */
+static int node_of(int state, int goals, int fairness)
 {
-    /* A node is a state and the goals met before it. */
-    int distance[STATES * 4], queue[STATES * 4], count = 0;
-    memset(distance, -1, sizeof distance);
-    for (int state = 0; state < STATES; state++)
-        if (system->init.holds[(ptrdiff_t)state * STATES] &&
-            system->inv.holds[(ptrdiff_t)state * STATES])
-            distance[queue[count++] = state] = 0;
+    return state + STATES * (goals + MASKS * fairness);
+}
+
+/* Breadth first from the nodes at distance 0; the others are at -1. */
+static void spread(const random_system *system, int fairness_count, int *distance)
+{
+    int queue[NODES], count = 0;
+    for (int node = 0; node < NODES; node++)
+        if (distance[node] == 0)
+            queue[count++] = node;
     for (int at = 0; at < count; at++) {
-        int state = queue[at] % STATES, before = queue[at] / STATES;
-        if ((before | met(system->goals, system->goal_count, state, -1)) ==
-            (1 << system->goal_count) - 1)
-            return distance[queue[at]];
+        int state = queue[at] % STATES, goals = queue[at] / STATES % MASKS,
+            fairness = queue[at] / STATES / MASKS;
         for (int next = 0; next < STATES; next++) {
-            int node =
-                next + STATES * (before | met(system->goals, system->goal_count, state, next));
-            if (can_move(system, state, next) && distance[node] < 0)
+            if (!can_move(system, state, next))
+                continue;
+            int node = node_of(next, goals | met(system->goals, system->goal_count, state, next),
+                               fairness | met(system->fairness, fairness_count, state, next));
+            if (distance[node] < 0)
                 distance[queue[count++] = node] = distance[queue[at]] + 1;
         }
     }
-    return -1;
+}
+
+static void spread_from_start(const random_system *system, int *distance)
+{
+    for (int node = 0; node < NODES; node++) {
+        int pair = node * STATES;
+        distance[node] =
+            node < STATES && system->init.holds[pair] && system->inv.holds[pair] ? 0 : -1;
+    }
+    spread(system, 0, distance);
+}
+
+static int shorter(int best, int length)
+{
+    return best < 0 || (length >= 0 && length < best) ? length : best;
+}
+
+int shortest_trace(const random_system *system, bool is_strict)
+{
+    int distance[NODES], best = -1;
+    spread_from_start(system, distance);
+    for (int node = 0; node < STATES * MASKS; node++) {
+        int state = node % STATES;
+        bool may_end = !is_strict;
+        for (int next = 0; next < STATES; next++)
+            may_end |= system->trans.holds[state * STATES + next];
+        if (may_end && (node / STATES | met(system->goals, system->goal_count, state, -1)) ==
+                           (1 << system->goal_count) - 1)
+            best = shorter(best, distance[node]);
+    }
+    return best;
+}
+
+int shortest_lasso(const random_system *system)
+{
+    int stem[NODES], loop[NODES], best = -1;
+    spread_from_start(system, stem);
+    for (int node = 0; node < STATES * MASKS; node++) {
+        if (stem[node] < 0)
+            continue;
+        memset(loop, -1, sizeof loop);
+        loop[node] = 0;
+        spread(system, system->fairness_count, loop);
+        int back = loop[node_of(node % STATES, (1 << system->goal_count) - 1,
+                                (1 << system->fairness_count) - 1)];
+        if (back > 0)
+            best = shorter(best, stem[node] + back);
+    }
+    return best;
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     GString *source; /* a task with one query */
-    bool is_finite;
+    bool is_finite, has_integers;
     truth init, inv, trans;
     int goal_count, fairness_count;
     truth goals[MOST_CONDITIONS], fairness[MOST_CONDITIONS];
@@ -26,7 +26,9 @@ random_system *random_system_new(guint32 seed, bool with_fairness);
 void random_system_free(random_system *system);
 
 /* By brute force: the transitions in a shortest trace, or -1 if there is none. */
-int shortest_trace(const random_system *system);
+int shortest_trace(const random_system *system, bool is_strict);
+/* The same for a lasso that meets the goals, and the fairness conditions in its loop. */
+int shortest_lasso(const random_system *system);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(random_system, random_system_free)
 

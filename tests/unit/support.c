@@ -24,31 +24,41 @@ mx_term read_term(mx_task *task, const char *text)
     return term;
 }
 
-static void keep_last(void *listener, json_t *message)
+static void gather(void *result, json_t *message)
 {
-    json_t **last = listener;
-    json_decref(*last);
-    *last = message;
+    if (json_object_get(message, "verdict"))
+        json_object_del(result, "claimed");
+    json_object_update_new(result, message);
 }
 
-json_t *run_engine(const char *source, guint query, void (*run)(mx_search *search), int64_t bound)
+json_t *run_attempt(const char *source, guint query, mx_attempt attempt, bool is_strict)
 {
     g_auto(mx_task) task = {0};
     read_task(&task, source);
-    cr_assert(query < task.script->queries->len);
-    g_autoptr(mx_flat) flat = mx_flat_new(task.script, task.script->queries->pdata[query]);
+    g_autoptr(GPtrArray) flats = g_ptr_array_new_with_free_func((GDestroyNotify)mx_flat_free);
+    do {
+        cr_assert(query < task.script->queries->len);
+        mx_flat *flat = mx_flat_new(task.script, task.script->queries->pdata[query++]);
+        flat->is_strict = is_strict;
+        g_ptr_array_add(flats, flat);
+    } while (flats->len < attempt.flat_count);
     mx_gauge gauge = {-1, -1};
-    json_t *result = NULL;
-    mx_attempt_run(&(mx_attempt){.flat = flat,
-                                 .run = run,
-                                 .bound = bound,
-                                 .gauge = &gauge,
-                                 .report = keep_last,
-                                 .listener = &result});
+    json_t *result = json_object();
+    attempt.flats = (mx_flat **)flats->pdata;
+    attempt.flat_count = flats->len;
+    attempt.gauge = &gauge;
+    attempt.report = gather;
+    attempt.listener = result;
+    mx_attempt_run(&attempt);
     cr_assert(!json_object_get(result, "rejected"), "%s in\n%s", mx_wire_text(result, "detail"),
               source);
     json_object_set_new(result, "safe_depth", json_integer(gauge.safe_depth));
     return result;
+}
+
+json_t *run_engine(const char *source, guint query, void (*run)(mx_search *search), int64_t bound)
+{
+    return run_attempt(source, query, (mx_attempt){.run = run, .bound = bound}, false);
 }
 
 int trace_length(const json_t *result)

@@ -17,6 +17,10 @@ mx_term read_term(mx_task *task, const char *text);
 /* The result of one engine on one query, with its `safe_depth`. The caller releases it. */
 json_t *run_engine(const char *source, guint query, void (*run)(mx_search *search), int64_t bound);
 
+/* The same for any attempt, on its `flat_count` queries from `query` on. The result has the fields
+ * of the attempt's other messages too. */
+json_t *run_attempt(const char *source, guint query, mx_attempt attempt, bool is_strict);
+
 /* The transitions in a result's trace. */
 int trace_length(const json_t *result);
 

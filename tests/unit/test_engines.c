@@ -72,6 +72,26 @@ static const struct {
     {"enumerations", 2, "",
      "(declare-enum-sort E (a b c))(define-system s :input ((i E)) :output ((e E)) :init (= e a) "
      ":trans (= e' (ite (= e a) b i)))" ASK("(= e c)", "(distinct e a b c)")},
+    {"records", 2, "",
+     "(declare-datatype Pair (par (A B) ((pair (left A) (right B)))))(define-system s :output ((p "
+     "(Pair Int Bool)))"
+     " :init (= p (pair 0 true)) :trans (= p' (pair (+ (left p) 1) (not (right p)))))" ASK(
+         "(= p (pair 2 true))", "(< (left p) 0)")},
+    {"recursive datatypes", 2, "spacer ic3",
+     "(declare-datatypes ((List 1)) ((par (T) ((nil) (cons (head T) (tail (List T)))))))"
+     "(define-system s :input ((i Int)) :output ((l (List Int))) :init (= l (cons 1 (as nil (List "
+     "Int)))) :trans (= l' (cons i l)))" ASK(
+         "(and (= (head l) 7) (match (tail l) ((nil false) ((cons h t) (= h 8)))))",
+         "((_ is nil) l)")},
+    {"mutual datatypes", 1, "spacer ic3",
+     "(declare-datatypes ((Tree 0) (Forest 0)) (((node (kids Forest))) ((none) (more (first Tree) "
+     "(rest Forest)))))"
+     "(define-system s :output ((t Tree) (old Tree)) :init (and (= t (node none)) (distinct t "
+     "old)) :trans (and (= t' (node (more t none))) (= old' t)))" ASK("((_ is more) (kids t))",
+                                                                      "(= t old)")},
+    {"a selector of another constructor", 0, "spacer ic3",
+     "(declare-datatype Maybe ((no) (yes (it Int))))(define-system s)" ASK("(= (it no) 4)",
+                                                                           "(= (it (yes 3)) 4)")},
     {"definitions", 2, "",
      "(define-sort Table (K V) (Array K V))(define-sort N () Int)(define-const two N 2)(define-fun "
      "twice ((x N)) N (* two x))"

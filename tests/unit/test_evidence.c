@@ -118,3 +118,54 @@ Test(evidence, the_base_counts_runs_that_stop_before_k)
 {
     expect_certificate(bits, 2, "(distinct x #b101)", 5, false, "base");
 }
+
+/* x goes 0, 1, 2 and back to 1, or from 0 to 3, where it stops. */
+static const char *const circle =
+    "(define-system s :output ((x Int)) :init (= x 0)"
+    " :trans (or (and (= x 0) (= x' 3)) (and (< x 3) (= x' (ite (= x 2) 1 (+ x 1))))))"
+    "(check-system s :fairness (back (< x' x)) :fairness (start (= x 0)) :reachable (end (= x 3))"
+    " :query (q0 (back)) :query (q1 (start)) :query (q2 (end)))";
+
+static void expect_shape(guint query, bool is_strict, const char *values, int loop,
+                         const char *complaint)
+{
+    g_auto(mx_task) task = {0};
+    read_task(&task, circle);
+    g_autoptr(mx_flat) flat = mx_flat_new(task.script, task.script->queries->pdata[query]);
+    flat->is_strict = is_strict;
+    g_auto(mx_trace) trace = {.has_loop = loop >= 0, .loop = (uint32_t)MAX(loop, 0)};
+    for (const char *at = values; *at; at++) {
+        trace.has_successor = *at == '>';
+        mx_map *state = trace.has_successor ? &trace.successor : mx_trace_extend(&trace);
+        at += trace.has_successor;
+        mx_map_put(state, flat->variables.items[0],
+                   mx_small(flat->terms, flat->terms->sorts.integer, *at - '0'));
+    }
+    mx_fault fault = {0};
+    g_auto(mx_list) met_at = {0};
+    cr_expect(mx_replay(flat, &trace, (mx_oracle){0}, &met_at, &fault) ==
+                  (complaint ? MX_INVALID : MX_VALID),
+              "%s", values);
+    cr_expect(!complaint || strstr(fault.message, complaint), "%s: %s", values, fault.message);
+}
+
+Test(evidence, loops_and_successors_are_replayed_too)
+{
+    expect_shape(0, false, "012", 1, NULL);
+    expect_shape(0, false, "012", -1, "needs a trace that loops");
+    expect_shape(0, false, "012", 0, "from state 2 breaks :trans");
+    expect_shape(0, false, "012", 3, "no state 3");
+    expect_shape(1, false, "012", 1, ":fairness start holds nowhere in the loop");
+    expect_shape(2, false, "03", -1, NULL);
+    expect_shape(2, true, "03", -1, "needs a successor");
+    expect_shape(2, true, "03>3", -1, "from state 1 breaks :trans");
+    expect_shape(2, true, "0>3", -1, ":reachable end holds nowhere");
+}
+
+Test(evidence, over_infinitely_many_states_no_lasso_proves_nothing)
+{
+    const char *climber = "(define-system s :output ((x Int)) :init (= x 0) :trans (= x' (+ x 1)))"
+                          "(check-system s :fairness (f true) :query (q (f)))";
+    expect_certificate(climber, 0, "(=> loop!started (> x saved!x))", 1, false,
+                       "infinitely many states");
+}

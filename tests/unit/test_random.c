@@ -18,7 +18,7 @@ static void agree_with_brute_force(void (*run)(mx_search *search), bool proves, 
     for (guint32 seed = 0; seed < count; seed++) {
         g_autoptr(random_system) system = random_system_new(seed, false);
         const char *source = system->source->str;
-        int length = shortest_trace(system);
+        int length = shortest_trace(system, false);
         g_autoptr(json_t) result = run_engine(source, 0, run, is_bounded ? MAX(length, 8) : -1);
         if (proves && length < 0 && mx_wire_is(result, "reason", "bound")) {
             undecided++;
@@ -57,4 +57,50 @@ Test(random, ic3)
 Test(random, spacer)
 {
     agree_with_brute_force(mx_run_spacer, true, 120);
+}
+
+Test(random, strict_semantics)
+{
+    guint32 changed = 0;
+    for (guint32 seed = 0; seed < seed_count(1200); seed++) {
+        g_autoptr(random_system) system = random_system_new(seed, false);
+        /* A successor need not keep :inv, and the tables know no integer outside it. */
+        if (system->has_integers)
+            continue;
+        int length = shortest_trace(system, true);
+        mx_attempt attempt = {.run = length < 0 ? mx_run_ic3 : mx_run_bmc, .bound = length};
+        g_autoptr(json_t) result = run_attempt(system->source->str, 0, attempt, true);
+        cr_assert(length < 0 ? mx_wire_is(result, "verdict", "unreachable")
+                             : trace_length(result) == length,
+                  "seed %u", seed);
+        changed += length != shortest_trace(system, false);
+    }
+    cr_expect(changed > 5);
+}
+
+Test(random, fairness)
+{
+    guint32 count = seed_count(200), fair = 0;
+    for (guint32 seed = 0; seed < count; seed++) {
+        g_autoptr(random_system) system = random_system_new(seed, true);
+        const char *source = system->source->str;
+        int length = shortest_lasso(system);
+        g_autoptr(json_t) by_bmc = run_engine(source, 0, mx_run_bmc, MAX(length, 4));
+        g_autoptr(json_t) by_lasso =
+            run_engine(source, 0, seed % 8 ? mx_run_ic3 : mx_run_spacer, -1);
+        mx_attempt counting = {
+            .run = mx_run_ic3, .bound = length < 0 ? -1 : 8, .counts_rounds = true};
+        g_autoptr(json_t) by_rounds = run_attempt(source, 0, counting, false);
+        const char *lasso_says = length >= 0         ? "reachable"
+                                 : system->is_finite ? "unreachable"
+                                                     : "unknown";
+        cr_assert(length < 0 ? mx_wire_is(by_bmc, "reason", "bound")
+                             : trace_length(by_bmc) == length,
+                  "seed %u\n%s", seed, source);
+        cr_assert(mx_wire_is(by_lasso, "verdict", lasso_says), "seed %u\n%s", seed, source);
+        cr_assert(mx_wire_is(by_rounds, "verdict", length < 0 ? "unreachable" : "unknown"),
+                  "seed %u\n%s", seed, source);
+        fair += length >= 0;
+    }
+    cr_expect(fair > count / 8 && fair < count * 7 / 8, "%u of %u", fair, count);
 }

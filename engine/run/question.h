@@ -1,0 +1,33 @@
+/* One query of a job while it is being checked, and the events that tell of it. */
+#ifndef MX_RUN_QUESTION_H
+#define MX_RUN_QUESTION_H
+
+#include "engine/run/commands.h"
+
+/* Times are in microseconds. It owns its JSON. */
+typedef struct {
+    const mx_request *request;
+    int64_t *next_progress; /* the job's: when it may next report progress */
+    guint index;
+    uint32_t group;
+    json_t *result; /* the best so far; NULL once published */
+    json_t *warnings;
+    int64_t spent, longest_slice;
+    bool is_settled; /* more time would not change its verdict */
+} mx_question;
+
+void mx_question_init(mx_question *asked, const mx_request *request, guint index,
+                      int64_t *next_progress);
+void mx_question_clear(mx_question *asked);
+
+/* Runs the engines on one question, or on several together, for at most `slice`. Returns a new
+ * result, as mx_race_run does. */
+json_t *mx_question_race(mx_question *const *asked, guint count, int64_t slice,
+                         bool *was_cut_short);
+
+/* Emits a warning, unless it already has this one. */
+void mx_question_warn(mx_question *asked, const char *kind, const char *message);
+/* Emits its result, unless that has been done. */
+void mx_question_publish(mx_question *asked);
+
+#endif
