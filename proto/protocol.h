@@ -1,6 +1,6 @@
 /* What moxid-engine and its callers agree on.
  *
- *     moxid-engine COMMAND [--OPTION=VALUE]... [--lifeline=FD] < TASK
+ *     moxid-engine COMMAND [--OPTION=VALUE]... [--lifeline=FD] [--evidence=FD] < TASK
  *
  * It writes one JSON object per line, whose "event" says what the line is:
  *
@@ -12,12 +12,21 @@
  *              progress {index, query, engine, depth, safe_depth} and
  *              warning {index, query, kind, message}, and for each query, in any order, one
  *              result {index, system, query, verdict, ...}
+ *   convert    document {media_type, text}, in the format --to=json|moxi
+ *   render     document {media_type, text}: the evidence, --to=witness|vcd|certificate, with
+ *              --result=INDEX and --verbosity=full|compact if they are given
+ *   verify     verification {findings: [{index, system, query, verdict, finding, semantics, ...}]}
  *
- * In place of the first line, validate and check may write
+ * The evidence is a job's JSON or a check-system-response. Without --semantics its own counts. A
+ * finding is "valid", "invalid" or "unchecked"; the last two have a `detail`, and may have a `line`
+ * and `column` in the task. An unknown has no `finding`, and a query left unanswered no `verdict`.
+ *
+ * In place of the first line, any command may write
  *
  *              error {status: 400, detail, option}  or  error {status: 422, detail, line, column}
  *
- * and exit with 2. The option `query` narrows the lists, and `index` counts within them from 0.
+ * and exit with 2. A 422 about the evidence has "in": "evidence", and render has a 404 for evidence
+ * that is not there. The option `query` narrows the lists, and `index` counts within them from 0.
  * `safe_depth` is the number of transitions up to which no trace exists, or -1.
  *
  * The engine keeps to `timeout` by itself when it can. Its caller makes it the leader of a process
@@ -35,5 +44,6 @@
 #define MX_SIGNAL_OUT_OF_MEMORY SIGUSR1
 
 #define MX_MAX_TASK_BYTES (256U << 20)
+#define MX_MAX_EVIDENCE_BYTES (1U << 30)
 
 #endif

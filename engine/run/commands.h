@@ -3,7 +3,7 @@
 #define MX_RUN_COMMANDS_H
 
 #include "engine/model/flat.h"
-#include "engine/read/task.h"
+#include "engine/read/claim.h"
 #include "proto/options.h"
 
 /* Borrows everything. */
@@ -12,11 +12,23 @@ typedef struct {
     int64_t started;    /* by g_get_monotonic_time */
     mx_task *task;      /* NULL for describe */
     GPtrArray *queries; /* of mx_query: those that the options select */
+
+    /* For render, verify and convert. Each is NULL unless it was given. */
+    const char *to, *result, *verbosity;
+    const char *semantics; /* in place of the evidence's own */
+    const GString *evidence;
 } mx_request;
 
 int mx_command_describe(const mx_request *request);
 int mx_command_validate(const mx_request *request);
 int mx_command_check(const mx_request *request);
+int mx_command_render(const mx_request *request);
+int mx_command_verify(const mx_request *request);
+int mx_command_convert(const mx_request *request);
+
+/* Reads the request's evidence, for a listener that needs only its functions and their context.
+ * Returns 0, or the exit status after an `error`. */
+int mx_request_read_claims(const mx_request *request, mx_claim_listener listener);
 
 /* The flat system of one of the selected queries, under the semantics that the options ask for. The
  * caller frees it. */

@@ -1,4 +1,5 @@
 /* moxid-engine: reads a task from standard input and writes JSON lines. See proto/protocol.h. */
+#include "engine/read/selection.h"
 #include "engine/run/commands.h"
 #include "engine/run/events.h"
 #include "engine/run/portfolio.h"
@@ -11,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef enum { NO_TASK, TASK_WITH_QUERIES } input_kind;
+typedef enum { NO_TASK, TASK, TASK_WITH_QUERIES } input_kind;
 
 typedef struct {
     const char *name;
@@ -23,6 +24,9 @@ static const command commands[] = {
     {"describe", NO_TASK, mx_command_describe},
     {"validate", TASK_WITH_QUERIES, mx_command_validate},
     {"check", TASK_WITH_QUERIES, mx_command_check},
+    {"render", TASK_WITH_QUERIES, mx_command_render},
+    {"verify", TASK_WITH_QUERIES, mx_command_verify},
+    {"convert", TASK, mx_command_convert},
 };
 
 /* Has the kernel kill the process group when the pipe closes, whatever any process is busy with. */
@@ -40,7 +44,46 @@ static bool hold_lifeline(const char *text)
     return true;
 }
 
-static int read_flag(mx_options *options, const char *flag)
+/* Reads to the end, or until `text` is longer than `limit`. */
+static bool read_all(int descriptor, size_t limit, GString *text)
+{
+    char buffer[1 << 16];
+    ssize_t count = 0;
+    while (text->len <= limit && (count = read(descriptor, buffer, sizeof buffer)) > 0)
+        g_string_append_len(text, buffer, count);
+    return count >= 0;
+}
+
+static int read_evidence(mx_request *request, GString *evidence, const char *descriptor)
+{
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(descriptor, 10, 0, INT_MAX, &number, NULL) ||
+        !read_all((int)number, MX_MAX_EVIDENCE_BYTES, evidence))
+        return mx_refuse_option("evidence", "evidence: not an open file");
+    if (evidence->len > MX_MAX_EVIDENCE_BYTES)
+        return mx_refuse_option("evidence", "the evidence is past the limit of %u bytes",
+                                MX_MAX_EVIDENCE_BYTES);
+    request->evidence = evidence;
+    return 0;
+}
+
+/* Returns whether `name` is one of the request's own flags, which are not options of a job. */
+static bool set_own_flag(mx_request *request, const char *name, const char *value)
+{
+    const struct {
+        const char *name, **field;
+    } flags[] = {
+        {"to", &request->to}, {"result", &request->result}, {"verbosity", &request->verbosity}};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        if (!strcmp(name, flags[i].name)) {
+            *flags[i].field = value;
+            return true;
+        }
+    }
+    return false;
+}
+
+static int read_flag(mx_request *request, mx_options *options, GString *evidence, const char *flag)
 {
     const char *equals = strchr(flag, '=');
     if (!g_str_has_prefix(flag, "--") || !equals)
@@ -49,7 +92,12 @@ static int read_flag(mx_options *options, const char *flag)
     g_autofree char *complaint = NULL;
     if (!strcmp(name, "lifeline"))
         return hold_lifeline(equals + 1) ? 0 : mx_refuse_option(name, "lifeline: not an open pipe");
-    return mx_options_set(options, name, equals + 1, &complaint)
+    if (!strcmp(name, "evidence"))
+        return read_evidence(request, evidence, equals + 1);
+    if (!strcmp(name, "semantics"))
+        request->semantics = equals + 1;
+    return set_own_flag(request, name, equals + 1) ||
+                   mx_options_set(options, name, equals + 1, &complaint)
                ? 0
                : mx_refuse_option(name, "%s", complaint);
 }
@@ -95,12 +143,9 @@ static int select_queries(const mx_request *request)
     const char *wanted = request->options->query;
     if (all->len == 0)
         return refuse_without_query(request->task);
-    for (guint i = 0; i < all->len; i++) {
-        const mx_query *query = all->pdata[i];
-        g_autofree char *in_bars = wanted ? g_strdup_printf("|%s|", query->name) : NULL;
-        if (!wanted || !strcmp(wanted, query->name) || !strcmp(wanted, in_bars))
+    for (guint i = 0; i < all->len; i++)
+        if (mx_query_is_wanted(all->pdata[i], wanted))
             g_ptr_array_add(request->queries, all->pdata[i]);
-    }
     return request->queries->len ? 0
                                  : mx_refuse_option("query", "the task has no query '%s'", wanted);
 }
@@ -108,11 +153,7 @@ static int select_queries(const mx_request *request)
 static int run_on_task(const command *chosen, mx_request request)
 {
     g_autoptr(GString) source = g_string_new("");
-    char buffer[1 << 16];
-    for (size_t count;
-         source->len <= MX_MAX_TASK_BYTES && (count = fread(buffer, 1, sizeof buffer, stdin));)
-        g_string_append_len(source, buffer, (gssize)count);
-    if (ferror(stdin)) {
+    if (!read_all(STDIN_FILENO, MX_MAX_TASK_BYTES, source)) {
         perror(MX_ENGINE_PROGRAM ": cannot read the task");
         return EXIT_FAILURE;
     }
@@ -128,7 +169,8 @@ static int run_on_task(const command *chosen, mx_request request)
         return mx_refuse_source(task.source, &task.fault);
     request.task = &task;
     request.queries = queries;
-    int status = select_queries(&request);
+    /* A library of systems has no query, but a task with no command at all is a mistake. */
+    int status = chosen->reads == TASK && task.commands.count ? 0 : select_queries(&request);
     return status ? status : chosen->run(&request);
 }
 
@@ -147,9 +189,10 @@ int main(int argc, char **argv)
         return MX_EXIT_REFUSED;
     }
     mx_options_init(&options);
+    g_autoptr(GString) evidence = g_string_new("");
     int status = 0;
     for (int i = 2; i < argc && !status; i++)
-        status = read_flag(&options, argv[i]);
+        status = read_flag(&request, &options, evidence, argv[i]);
     status = status ? status : check_names(&options);
     if (!status)
         status = chosen->reads == NO_TASK ? chosen->run(&request) : run_on_task(chosen, request);

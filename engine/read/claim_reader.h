@@ -1,0 +1,51 @@
+/* The parts of a claim, which a job and a response only arrange differently. Shared by the files
+ * that read claims. Whatever returns false has set the reader's fault. */
+#ifndef MX_READ_CLAIM_READER_H
+#define MX_READ_CLAIM_READER_H
+
+#include "engine/read/claim.h"
+
+typedef struct {
+    mx_reader *reader; /* the task's */
+    const mx_claim_listener *listener;
+    mx_arena arena; /* for the source's syntax */
+    bool is_strict;
+    mx_map answered;       /* the positions + 1 of the queries so far */
+    mx_claim claim;        /* the one being read */
+    GHashTable *variables; /* its flat system's, by name */
+} mx_claim_reader;
+
+/* An atom's text, or "" for a list or an object. */
+static inline const char *mx_claim_text(const mx_sexp *sexp)
+{
+    return sexp->kind == MX_SEXP_LIST || sexp->kind == MX_SEXP_OBJECT ? "" : sexp->text;
+}
+
+/* claim.c */
+/* Takes the semantics that the source names, or the standard one for NULL. */
+bool mx_claim_set_semantics(mx_claim_reader *in, const mx_sexp *name);
+/* Notes that the source answers the query at `position`, which it may do once. */
+bool mx_claim_note_answer(mx_claim_reader *in, const mx_sexp *at, uint32_t position);
+/* Starts `in->claim`, unless the listener does not want it. This sets no fault. */
+bool mx_claim_open(mx_claim_reader *in, mx_claim_kind kind, uint32_t position, uint32_t index);
+/* Gives the claim to the listener if `is_read`, releases it, and returns `is_read`. */
+bool mx_claim_close(mx_claim_reader *in, bool is_read);
+/* Each may be NULL, for 1, 0 and false. */
+bool mx_claim_read_shape(mx_claim_reader *in, const mx_sexp *k, const mx_sexp *rounds,
+                         const mx_sexp *simple_path);
+/* After mx_claim_read_shape. */
+bool mx_claim_read_invariant(mx_claim_reader *in, const mx_sexp *invariant);
+
+/* claim_values.c */
+/* The variable that `name`, a symbol or a JSON key, stands for, if `state` has no value for it. */
+mx_term mx_claim_unset_variable(mx_claim_reader *in, const mx_sexp *name, const mx_map *state);
+/* The same for a declared constant. */
+mx_term mx_claim_unset_constant(mx_claim_reader *in, const mx_sexp *name);
+bool mx_claim_read_value(mx_claim_reader *in, const mx_sexp *value, mx_term symbol, mx_map *values);
+bool mx_claim_read_definition(mx_claim_reader *in, const mx_sexp *command);
+
+/* claim_job.c and claim_response.c */
+bool mx_claims_read_job(mx_claim_reader *in, const mx_sexp *job);
+bool mx_claims_read_responses(mx_claim_reader *in, const mx_sexp *responses);
+
+#endif

@@ -1,0 +1,11 @@
+/* A trace as a Value Change Dump (IEEE 1364), with GTKWave's strings for what bits cannot hold. */
+#ifndef MX_WRITE_VCD_H
+#define MX_WRITE_VCD_H
+
+#include "engine/model/flat.h"
+#include "engine/model/witness.h"
+
+/* Step i is at time i, and each instance is a scope. */
+void mx_write_vcd(GString *out, const mx_flat *flat, const mx_trace *trace);
+
+#endif
