@@ -86,7 +86,8 @@ static bool write_facts(GString *out, mx_portable *portable, obligation *due)
     mx_portable_declare(out, portable, &due->facts);
     for (uint32_t i = 0; i < due->facts.count; i++) {
         g_string_append_printf(out, "; %s\n(assert ", (char *)due->labels->pdata[i]);
-        mx_write_term(out, &(mx_style){.terms = portable->terms}, due->facts.items[i]);
+        mx_write_term(out, &(mx_style){.terms = portable->terms, .has_plain_ratios = true},
+                      due->facts.items[i]);
         g_string_append(out, ")\n");
     }
     g_string_append(out, "(check-sat)\n");

@@ -1,5 +1,6 @@
 #include "engine/write/portable.h"
 
+#include "engine/model/evaluate.h"
 #include "engine/model/walk.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ static void copy_constructors(mx_portable *portable, const mx_sort *sort)
     }
 }
 
-void mx_portable_init(mx_portable *portable, const mx_terms *from)
+void mx_portable_init(mx_portable *portable, mx_terms *from)
 {
     *portable = (mx_portable){.from = from, .terms = mx_terms_new(), .sorts = g_ptr_array_new()};
     const GPtrArray *all = from->sorts.all;
@@ -108,6 +109,20 @@ static mx_term copy_rigid(mx_portable *portable, mx_term term)
     return mx_map_get(&portable->symbols, key);
 }
 
+/* cvc5 wants a literal in a constant array, so one such as (bvnot #x00) is worked out. */
+static mx_term as_literal(mx_portable *portable, mx_term element, mx_term copy)
+{
+    if (mx_has(portable->from, element, MX_HAS_SYMBOL))
+        return copy;
+    g_auto(mx_map) open_choices = {0};
+    g_auto(mx_evaluator) evaluator = {.terms = portable->from, .rigid = &open_choices};
+    mx_term value = mx_evaluate(&evaluator, element);
+    if (!value || open_choices.count || mx_op_of(portable->from, value) != MX_NUMBER)
+        return copy;
+    return mx_rational(portable->terms, mx_sort_of(portable->terms, copy),
+                       mx_number_of(portable->from, value));
+}
+
 static uint32_t copy_node(void *context, mx_term term, const uint32_t *args)
 {
     mx_portable *portable = context;
@@ -124,6 +139,9 @@ static uint32_t copy_node(void *context, mx_term term, const uint32_t *args)
         return copy_rigid(portable, term);
     case MX_APPLY:
         return mx_apply(portable->terms, copy_rigid(portable, term), args);
+    case MX_CONST_ARRAY:
+        return mx_term_make(portable->terms, node.op, sort, 0,
+                            (mx_term[]){as_literal(portable, node.args[0], args[0])}, 1);
     default:
         return mx_term_make(portable->terms, node.op, sort, node.index, args, node.arity);
     }

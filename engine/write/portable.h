@@ -8,7 +8,7 @@
 
 /* Borrows `from` and owns the rest. */
 typedef struct {
-    const mx_terms *from;
+    mx_terms *from;
     mx_terms *terms;  /* holds the copies */
     GPtrArray *sorts; /* the copies, by the original's id - 1 */
     mx_map copies;
@@ -16,7 +16,7 @@ typedef struct {
 } mx_portable;
 
 /* `from` must have all its sorts by now. */
-void mx_portable_init(mx_portable *portable, const mx_terms *from);
+void mx_portable_init(mx_portable *portable, mx_terms *from);
 void mx_portable_clear(mx_portable *portable);
 
 /* Calls the copy of `variable` vNUMBER.NAME@STATE. */

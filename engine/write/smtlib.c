@@ -42,6 +42,15 @@ static void write_number(GString *out, const mx_sort *sort, mpq_srcptr number)
     g_string_append(out, is_negative ? ")" : "");
 }
 
+static void write_plain_ratio(GString *out, mpq_srcptr number)
+{
+    g_string_append(out, mpq_sgn(number) < 0 ? "(/ (- " : "(/ ");
+    write_digits(out, mpq_numref(number), 10, 1);
+    g_string_append(out, mpq_sgn(number) < 0 ? ") " : " ");
+    write_digits(out, mpq_denref(number), 10, 1);
+    g_string_append_c(out, ')');
+}
+
 static void write_symbol(const printer *print, mx_term term)
 {
     const mx_flat *flat = print->style->flat;
@@ -119,6 +128,7 @@ static void write_head(const printer *print, mx_term term)
 static void write_tree(const printer *print, mx_term root)
 {
     g_auto(mx_list) open = {0};
+    uint32_t constant_arrays = 0; /* that are open */
     mx_list_append(&open, (uint32_t[]){root, 0}, 2);
     while (open.count) {
         mx_term term = open.items[open.count - 2];
@@ -127,7 +137,11 @@ static void write_tree(const printer *print, mx_term root)
         mx_node node = mx_node_of(print->terms, term);
         if (name) {
             g_string_append_printf(print->out, "%s%u", print->prefix->str, name);
+        } else if (node.op == MX_NUMBER && node.sort->kind == MX_SORT_REAL && constant_arrays &&
+                   print->style->has_plain_ratios) {
+            write_plain_ratio(print->out, mx_number_of(print->terms, term));
         } else if (written == 0) {
+            constant_arrays += node.op == MX_CONST_ARRAY;
             g_string_append(print->out, node.arity ? "(" : "");
             write_head(print, term);
         }
@@ -136,6 +150,7 @@ static void write_tree(const printer *print, mx_term root)
             mx_list_append(&open, (uint32_t[]){node.args[written], 0}, 2);
         } else {
             g_string_append(print->out, !name && node.arity ? ")" : "");
+            constant_arrays -= !name && node.op == MX_CONST_ARRAY;
             open.count -= 2;
         }
     }

@@ -8,6 +8,8 @@ typedef struct {
     mx_terms *terms;
     /* Gives the names of variables and rigid symbols. Optional for a value. */
     const mx_flat *flat;
+    /* Writes the Reals in a constant array as (/ (- 1) 4). cvc5 takes no other spelling there. */
+    bool has_plain_ratios;
 } mx_style;
 
 /* Appends a term, with `let` for what it uses more than once. */
