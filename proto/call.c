@@ -28,13 +28,25 @@ static bool keep_answer(json_t *event, void *context)
 mx_call_status mx_call_ask(const char *command, const mx_options *options, int input, int cancel,
                            json_t **reply)
 {
+    return mx_call_put(
+        &(mx_call_question){
+            .command = command, .options = options, .input = input, .cancel = cancel},
+        reply);
+}
+
+mx_call_status mx_call_put(const mx_call_question *question, json_t **reply)
+{
+    const char *command = question->command;
+    const mx_options *options = question->options;
     json_auto_t *answer = NULL;
     mx_child_end end = mx_child_run(&(mx_child){
         .command = command,
         .options = options,
-        .input = input,
-        .cancel = cancel,
-        .seconds = MX_SHORT_CALL_SECONDS,
+        .input = question->input,
+        .cancel = question->cancel,
+        .flags = question->flags,
+        .evidence = question->evidence,
+        .seconds = question->seconds > 0 ? question->seconds : MX_SHORT_CALL_SECONDS,
         .memory = MAX(MX_SHORT_CALL_MEMORY, options ? options->memory : 0),
         .on_event = keep_answer,
         .context = &answer,

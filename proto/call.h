@@ -5,6 +5,8 @@
 
 #include "proto/options.h"
 
+#include <glib.h>
+
 /* A short call's limits. The option `memory` can raise the second. */
 #define MX_SHORT_CALL_SECONDS 60
 #define MX_SHORT_CALL_MEMORY 4096
@@ -18,6 +20,19 @@ const char *mx_call_status_name(mx_call_status status);
  * otherwise a problem; the caller releases it. `options` may be NULL. */
 mx_call_status mx_call_ask(const char *command, const mx_options *options, int input, int cancel,
                            json_t **reply);
+
+/* A short call with more to say, as render, verify and convert have. Borrows everything. */
+typedef struct {
+    const char *command;
+    const mx_options *options;
+    const GPtrArray *flags; /* of texts such as "--to=vcd"; or NULL */
+    int input, cancel;
+    GBytes *evidence; /* or NULL */
+    double seconds;   /* 0 for MX_SHORT_CALL_SECONDS */
+} mx_call_question;
+
+/* As mx_call_ask. */
+mx_call_status mx_call_put(const mx_call_question *question, json_t **reply);
 
 /* Gets a "progress", "warning" or "result". It may keep `data` with json_incref. */
 typedef void mx_call_listener(const char *kind, json_t *data, void *context);

@@ -9,12 +9,14 @@
 #include <poll.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define LIFELINE_FD 3
+#define EVIDENCE_FD 4
 #define WEIGH_EVERY_MICROSECONDS 50000
 /* A worker that outlives this many signals to end takes its group with it. */
 #define MOST_MEMORY_SIGNALS 20
@@ -57,13 +59,17 @@ static GPtrArray *command_line(const mx_child *child)
         if (value)
             g_ptr_array_add(words, g_strdup_printf("--%s=%s", option->name, value));
     }
+    for (guint i = 0; child->flags && i < child->flags->len; i++)
+        g_ptr_array_add(words, g_strdup(child->flags->pdata[i]));
+    if (child->evidence)
+        g_ptr_array_add(words, g_strdup_printf("--evidence=%d", EVIDENCE_FD));
     g_ptr_array_add(words, g_strdup_printf("--lifeline=%d", LIFELINE_FD));
     g_ptr_array_add(words, NULL);
     return words;
 }
 
 /* Returns 0 or an errno value. */
-static int spawn(pid_t *leader, char **words, int input, int output, int lifeline)
+static int spawn(pid_t *leader, char **words, int input, int output, int lifeline, int evidence)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -73,7 +79,10 @@ static int spawn(pid_t *leader, char **words, int input, int output, int lifelin
         posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, lifeline, LIFELINE_FD);
-    posix_spawn_file_actions_addclosefrom_np(&files, LIFELINE_FD + 1);
+    if (evidence >= 0)
+        posix_spawn_file_actions_adddup2(&files, evidence, EVIDENCE_FD);
+    posix_spawn_file_actions_addclosefrom_np(&files,
+                                             1 + (evidence >= 0 ? EVIDENCE_FD : LIFELINE_FD));
 
     /* Ignored and blocked signals survive exec, and the engine must die of SIGPIPE and of ours. */
     sigset_t all;
@@ -99,18 +108,36 @@ static void close_if_open(int descriptor)
         close(descriptor);
 }
 
+/* Puts `bytes`, unless that is NULL, in a new `*file`. Sets errno on failure. */
+static bool hold_in_file(GBytes *bytes, int *file)
+{
+    if (!bytes)
+        return true;
+    *file = memfd_create("evidence", MFD_CLOEXEC);
+    size_t length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    ssize_t count = *file < 0 ? -1 : 0;
+    for (size_t done = 0; count >= 0 && done < length; done += (size_t)count)
+        count = pwrite(*file, data + done, length - done, (off_t)done);
+    return count >= 0;
+}
+
 static void start(child_run *run)
 {
     g_autoptr(GPtrArray) words = command_line(run->child);
     int input = run->child->input;
     int output[2] = {-1, -1};
     int lifeline[2] = {-1, -1};
+    int evidence = -1;
     int code = 0;
+    /* Made after the pipes, the evidence cannot have a number that spawn gives to one of them. */
     if (pipe2(output, O_CLOEXEC) != 0 || pipe2(lifeline, O_CLOEXEC) != 0 ||
+        !hold_in_file(run->child->evidence, &evidence) ||
         fcntl(output[0], F_SETFL, O_NONBLOCK) != 0 || (input >= 0 && lseek(input, 0, SEEK_SET) < 0))
         code = errno;
     else
-        code = spawn(&run->leader, (char **)words->pdata, input, output[1], lifeline[0]);
+        code = spawn(&run->leader, (char **)words->pdata, input, output[1], lifeline[0], evidence);
+    close_if_open(evidence);
     close_if_open(output[1]);
     close_if_open(lifeline[0]);
     run->output = output[0];

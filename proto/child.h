@@ -5,6 +5,8 @@
 
 #include "proto/options.h"
 
+#include <glib.h>
+
 #define MX_MAX_EVENT_BYTES (512U << 20)
 
 typedef struct {
@@ -12,6 +14,8 @@ typedef struct {
     const mx_options *options; /* or NULL */
     int input;                 /* a file, which the engine reads from its start; or -1 */
     int cancel;                /* a descriptor that becomes readable to cancel; or -1 */
+    const GPtrArray *flags;    /* more words for its command line, or NULL */
+    GBytes *evidence;          /* or NULL */
     double seconds;
     int64_t memory; /* MiB */
     /* Gets each event, on the calling thread; it may change it, and keep it with json_incref.

@@ -121,6 +121,55 @@ paths:
         "404": {$ref: "#/components/responses/NoJob"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/jobs/{id}/witness:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getWitness
+      summary: The results as MoXI's check-system-response
+      description: Without `result`, all that the job has so far.
+      parameters:
+        - $ref: "#/components/parameters/result"
+        - name: verbosity
+          in: query
+          description: A compact trail lists only the values that change
+          schema: {enum: [full, compact], default: full}
+      responses:
+        "200": {$ref: "#/components/responses/Evidence"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "404": {$ref: "#/components/responses/NoEvidence"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/jobs/{id}/vcd:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getWaveform
+      summary: A trace as a Value Change Dump
+      description: Without `result`, the first that has a trace.
+      parameters:
+        - $ref: "#/components/parameters/result"
+      responses:
+        "200": {$ref: "#/components/responses/Evidence"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "404": {$ref: "#/components/responses/NoEvidence"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/jobs/{id}/certificate:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getCertificate
+      summary: A certificate as an SMT-LIB script whose every answer is unsat
+      description: Without `result`, the first that has a certificate.
+      parameters:
+        - $ref: "#/components/parameters/result"
+      responses:
+        "200": {$ref: "#/components/responses/Evidence"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "404": {$ref: "#/components/responses/NoEvidence"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /v1/jobs/{id}/cancel:
     parameters:
       - $ref: "#/components/parameters/id"
@@ -154,6 +203,35 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Outline"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/BadTask"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/convert:
+    post:
+      operationId: convertTask
+      summary: Write a task in another format
+      parameters:
+        - {name: to, in: query, required: true, schema: {enum: [json, moxi]}}
+        - $ref: "#/components/parameters/engine"
+        - $ref: "#/components/parameters/timeout"
+        - $ref: "#/components/parameters/bound"
+        - $ref: "#/components/parameters/query"
+        - $ref: "#/components/parameters/cores"
+        - $ref: "#/components/parameters/memory"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/semantics"
+      requestBody: {$ref: "#/components/requestBodies/Task"}
+      responses:
+        "200":
+          description: The task as MoXI JSON or MoXI text
+          content:
+            application/json:
+              schema: {type: array}
+            text/plain:
+              schema: {type: string}
         "400": {$ref: "#/components/responses/BadOption"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/BadTask"}
@@ -195,6 +273,11 @@ paths:
 components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
+    result:
+      name: result
+      in: query
+      description: The `index` of one of the job's results
+      schema: {type: integer, minimum: 0}
     engine:
       name: engine
       in: query
@@ -260,6 +343,11 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Job"}
+    Evidence:
+      description: The evidence, as text
+      content:
+        text/plain:
+          schema: {type: string}
     BadOption:
       description: A parameter is unknown, repeated or wrong; `option` names it
       content: &problem
@@ -267,6 +355,9 @@ components:
           schema: {$ref: "#/components/schemas/Problem"}
     NoJob:
       description: There is no such job
+      content: *problem
+    NoEvidence:
+      description: There is no such job or result, or it has no such evidence
       content: *problem
     TooLarge:
       description: The task is past a limit
@@ -352,6 +443,7 @@ components:
           description: No trace has this many transitions or fewer; -1 if nothing is known
           type: integer
           minimum: -1
+        failed_induction: {$ref: "#/components/schemas/FailedInduction"}
         claimed: {description: The answer whose evidence could not be checked}
         warnings:
           description: Those about this query
@@ -378,11 +470,33 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Values"}
         loop: {type: [integer, "null"], description: The state that follows the last one}
+        successor:
+          description: Under strict semantics, a state that can follow the last one
+          $ref: "#/components/schemas/Values"
         constants: {$ref: "#/components/schemas/Values"}
-        functions:
-          description: define-fun commands
+        functions: {$ref: "#/components/schemas/Functions"}
+        reached:
+          description: For each reachability condition, the first step at which it holds
+          type: object
+          additionalProperties: {type: integer, minimum: 0}
+
+    Functions:
+      description: define-fun commands
+      type: array
+      items: {type: string}
+
+    FailedInduction:
+      description: Not a real run. These states break the step of k-induction, and need not be reachable
+      type: object
+      required: [note, k, states]
+      properties:
+        note: {type: string}
+        k: {type: integer}
+        states:
           type: array
-          items: {type: string}
+          items: {$ref: "#/components/schemas/Values"}
+        constants: {$ref: "#/components/schemas/Values"}
+        functions: {$ref: "#/components/schemas/Functions"}
 
     Certificate:
       type: object
@@ -391,6 +505,10 @@ components:
         invariant: {type: string, description: One SMT-LIB term}
         k: {type: integer}
         simple_path: {type: boolean}
+        rounds:
+          description: With fairness, a number of rounds that no run completes. If absent, no fair lasso exists
+          type: integer
+          minimum: 1
 
     Progress:
       type: object
@@ -408,7 +526,9 @@ components:
       properties:
         index: {type: integer}
         query: {type: string}
-        kind: {type: string}
+        kind:
+          enum: [no_initial_state, contradictory_assumptions, runs_end, no_shared_model,
+                 rejected_evidence, crashed, memory]
         message: {type: string}
 
     Outline:

@@ -1,5 +1,6 @@
 /* Every route. proto/openapi.yaml describes the same ones, and a test holds the two together. */
 #include "server/api/events.h"
+#include "server/api/evidence.h"
 #include "server/api/job.h"
 #include "server/api/service.h"
 #include "server/api/submit.h"
@@ -11,8 +12,13 @@ const mx_route mx_routes[] = {
     {"DELETE", "/v1/jobs/{id}", .handle = mx_job_delete},
     {"GET", "/v1/jobs/{id}/events", .handle = mx_events_get},
     {"GET", "/v1/jobs/{id}/task", .handle = mx_job_get_task},
+    {"GET", "/v1/jobs/{id}/witness", .handle = mx_evidence_get,
+     .parameters = {"result", "verbosity"}},
+    {"GET", "/v1/jobs/{id}/vcd", .handle = mx_evidence_get, .parameters = {"result"}},
+    {"GET", "/v1/jobs/{id}/certificate", .handle = mx_evidence_get, .parameters = {"result"}},
     {"POST", "/v1/jobs/{id}/cancel", .handle = mx_job_cancel},
     {"POST", "/v1/validate", .handle = mx_submit_validate, .takes_task = true},
+    {"POST", "/v1/convert", .handle = mx_submit_convert, .takes_task = true, .parameters = {"to"}},
     {"GET", "/v1/engines", .handle = mx_service_engines},
     {"GET", "/v1/openapi.yaml", .handle = mx_service_openapi},
     {"GET", "/healthz", .handle = mx_service_health},

@@ -66,3 +66,10 @@ void mx_submit_validate(mx_request *request)
     static const mx_question question = {"validate", .answered = reply_with_outline};
     mx_ask_engine(request, &question);
 }
+
+void mx_submit_convert(mx_request *request)
+{
+    static const mx_question question = {"convert", .flags = {"to"},
+                                         .answered = mx_ask_reply_with_document};
+    mx_ask_engine(request, &question);
+}

@@ -6,5 +6,6 @@
 
 void mx_submit_job(mx_request *request);
 void mx_submit_validate(mx_request *request);
+void mx_submit_convert(mx_request *request);
 
 #endif

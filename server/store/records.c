@@ -106,6 +106,12 @@ void mx_records_remove(mx_db *db, const char *id)
     mx_db_change(db, "DELETE FROM jobs WHERE id = ?1", "s", id);
 }
 
+json_t *mx_records_options(mx_db *db, const char *id)
+{
+    mx_db_rows *rows = mx_db_select(db, "SELECT options FROM jobs WHERE id = ?1", "s", id);
+    return mx_db_next(db, rows) ? json_loads(mx_db_text(rows, 0), 0, NULL) : NULL;
+}
+
 static void write_member(mx_db *db, const char *key, mx_db_rows *items, GString *json)
 {
     g_string_append_printf(json, ",\"%s\":[", key);

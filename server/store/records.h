@@ -6,6 +6,7 @@
 #include "server/store/db.h"
 
 #include <glib.h>
+#include <jansson.h>
 
 extern const char *const mx_records_migrations[];
 
@@ -29,6 +30,9 @@ typedef enum { MX_RECORD_MISSING, MX_RECORD_OPEN, MX_RECORD_FINISHED } mx_record
 mx_record_state mx_records_state(mx_db *db, const char *id);
 
 void mx_records_remove(mx_db *db, const char *id);
+
+/* A job's options as a new object, or NULL if there is no such job. */
+json_t *mx_records_options(mx_db *db, const char *id);
 
 /* Appends a job with its results and warnings. */
 void mx_records_write_job(mx_db *db, const char *id, GString *json);
