@@ -125,3 +125,17 @@ mx_fetch_status mx_fetch_run(const mx_fetch *fetch, json_t **reply)
     curl_slist_free_all(headers);
     return status;
 }
+
+char *mx_fetch_path(const char *route, json_t *parameters)
+{
+    GString *path = g_string_new(route);
+    char separator = '?';
+    for (void *item = json_object_iter(parameters); item;
+         item = json_object_iter_next(parameters, item)) {
+        const char *name = json_object_iter_key(item);
+        g_string_append_printf(path, "%c%s=", separator, name);
+        g_string_append_uri_escaped(path, mx_wire_text(parameters, name), NULL, FALSE);
+        separator = '&';
+    }
+    return g_string_free(path, FALSE);
+}

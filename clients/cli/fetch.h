@@ -30,4 +30,7 @@ typedef enum {
  * broken. The caller releases it. */
 mx_fetch_status mx_fetch_run(const mx_fetch *fetch, json_t **reply);
 
+/* `route` with an object of texts as its query. The caller releases it with g_free. */
+char *mx_fetch_path(const char *route, json_t *parameters);
+
 #endif

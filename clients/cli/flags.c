@@ -23,9 +23,11 @@ static gboolean take_option(const char *flag, const char *value, void *options, 
     return !complaint;
 }
 
-static void add_option_flags(GOptionGroup *group, GStringChunk *texts)
+static void add_option_flags(GOptionGroup *group, const char *const *offered, GStringChunk *texts)
 {
     for (const mx_option *option = mx_option_table; option->name; option++) {
+        if (offered && !g_strv_contains(offered, option->name))
+            continue;
         g_autofree char *help = option->initial
                                     ? g_strdup_printf("%s (%s)", option->summary, option->initial)
                                     : g_strdup(option->summary);
@@ -37,13 +39,13 @@ static void add_option_flags(GOptionGroup *group, GStringChunk *texts)
     }
 }
 
-bool mx_flags_parse(const char *summary, const GOptionEntry *flags, json_t *options, char **words)
+bool mx_flags_parse(const char *summary, const GOptionEntry *flags, const char *const *offered,
+                    json_t *options, char **words)
 {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     GOptionGroup *group = g_option_group_new("", "", "", options, NULL);
     g_option_group_add_entries(group, flags);
-    if (options)
-        add_option_flags(group, texts);
+    add_option_flags(group, offered, texts);
     g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
     g_option_context_set_summary(parser, summary);
     g_option_context_set_main_group(parser, group);

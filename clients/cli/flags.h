@@ -6,10 +6,11 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Parses `flags`, and shows help if asked to. Unless `options` is NULL, each option of a job is a
- * flag too, and those that are given go into that object as text. On bad usage it prints the cause
- * and returns false. */
-bool mx_flags_parse(const char *summary, const GOptionEntry *flags, json_t *options, char **words);
+/* Parses `flags`, and shows help if asked to. Each option of a job that is in `offered`, or with
+ * NULL every one, is a flag too, and those that are given go into `options` as text. On bad usage
+ * it prints the cause and returns false. */
+bool mx_flags_parse(const char *summary, const GOptionEntry *flags, const char *const *offered,
+                    json_t *options, char **words);
 
 /* Prints a complaint about the usage. */
 void mx_flags_complain(const char *complaint);

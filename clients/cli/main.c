@@ -1,7 +1,9 @@
 /* The program moxi: its subcommands. */
 #include "clients/cli/check.h"
+#include "clients/cli/convert.h"
 #include "clients/cli/flags.h"
 #include "clients/cli/terminal.h"
+#include "clients/cli/verify.h"
 
 #include <locale.h>
 
@@ -11,6 +13,8 @@ static const struct {
     mx_exit (*run)(char **words);
 } commands[] = {
     {"check", "Check MoXI files, here or on a daemon", mx_check_command},
+    {"verify", "Check a witness or a job's evidence against its task", mx_verify_command},
+    {"convert", "Write a task as MoXI text or JSON", mx_convert_command},
 };
 
 static void print_usage(FILE *stream)

@@ -10,6 +10,11 @@ static void print_certificate(const json_t *certificate)
     mx_terminal_line(
         stdout, "  inductive with k = %" G_GINT64_FORMAT "%s", mx_wire_integer(certificate, "k"),
         json_is_true(json_object_get(certificate, "simple_path")) ? ", on simple paths" : "");
+    int64_t rounds = mx_wire_integer(certificate, "rounds");
+    if (rounds > 0)
+        mx_terminal_line(stdout,
+                         "  no run completes round %" G_GINT64_FORMAT " of the fairness conditions",
+                         rounds);
 }
 
 static void print_unknown(const char *heading, const json_t *result)
@@ -20,6 +25,14 @@ static void print_unknown(const char *heading, const json_t *result)
     int64_t safe_depth = mx_wire_integer(result, "safe_depth");
     if (safe_depth >= 0)
         mx_terminal_line(stdout, "  safe up to depth %" G_GINT64_FORMAT, safe_depth);
+    json_t *induction = json_object_get(result, "failed_induction");
+    if (induction) {
+        mx_terminal_line(stdout,
+                         "  failed induction with k = %" G_GINT64_FORMAT " (NOT A REAL RUN)",
+                         mx_wire_integer(induction, "k"));
+        mx_terminal_line(stdout, "  %s", mx_wire_text(induction, "note"));
+        mx_trace_table_print(stdout, induction, mx_terminal_columns(stdout));
+    }
 }
 
 static void print_result(const char *file, const json_t *result)
@@ -47,14 +60,25 @@ static void print_warning(const char *file, const json_t *warning)
                      mx_wire_text(warning, "message"));
 }
 
-static void print_problem(const char *file, const json_t *problem)
+char *mx_print_place(const char *file, const json_t *object)
 {
-    int64_t line = mx_wire_integer(problem, "line");
-    if (line > 0)
-        mx_terminal_line(stderr, "%s:%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT ": %s", file, line,
-                         mx_wire_integer(problem, "column"), mx_wire_text(problem, "detail"));
-    else
-        mx_terminal_line(stderr, "%s: %s", file, mx_wire_text(problem, "detail"));
+    int64_t line = mx_wire_integer(object, "line");
+    return line > 0 ? g_strdup_printf("%s:%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT, file, line,
+                                      mx_wire_integer(object, "column"))
+                    : g_strdup(file);
+}
+
+mx_exit mx_print_problem(const char *file, const json_t *problem)
+{
+    g_autofree char *place = mx_print_place(file, problem);
+    mx_terminal_line(stderr, "%s: %s", place, mx_wire_text(problem, "detail"));
+    return mx_exit_of_problem(problem);
+}
+
+void mx_print_json(const json_t *value)
+{
+    json_dumpf(value, stdout, MX_WIRE_STYLE | JSON_ENSURE_ASCII);
+    putchar('\n');
 }
 
 void mx_print_report(const mx_report *report, bool as_json)
@@ -62,8 +86,7 @@ void mx_print_report(const mx_report *report, bool as_json)
     mx_terminal_status("");
     if (as_json) {
         json_auto_t *job = mx_report_job(report);
-        json_dumpf(job, stdout, MX_WIRE_STYLE | JSON_ENSURE_ASCII);
-        putchar('\n');
+        mx_print_json(job);
     } else {
         for (size_t i = 0; i < json_array_size(report->results); i++)
             print_result(report->file, json_array_get(report->results, i));
@@ -74,7 +97,7 @@ void mx_print_report(const mx_report *report, bool as_json)
         print_warning(report->file, json_array_get(report->warnings, i));
     const json_t *problem = json_object_get(report->summary, "error");
     if (json_is_object(problem))
-        print_problem(report->file, problem);
+        mx_print_problem(report->file, problem);
     else if (mx_wire_is(report->summary, "status", "cancelled"))
         mx_terminal_line(stderr, "%s: cancelled", report->file);
 }

@@ -1,4 +1,4 @@
-/* Shows a finished job. Results go to standard output; errors and warnings to standard error. */
+/* Shows jobs and problems. Results go to standard output; errors and warnings to standard error. */
 #ifndef MX_CLIENTS_CLI_PRINT_H
 #define MX_CLIENTS_CLI_PRINT_H
 
@@ -8,5 +8,14 @@
 
 /* With `as_json`, the output is the job on one line. */
 void mx_print_report(const mx_report *report, bool as_json);
+
+/* On one line. */
+void mx_print_json(const json_t *value);
+
+/* `file`, and :line:column if `object` has them. The caller releases it with g_free. */
+char *mx_print_place(const char *file, const json_t *object);
+
+/* Returns the exit code that the problem calls for. */
+mx_exit mx_print_problem(const char *file, const json_t *problem);
 
 #endif

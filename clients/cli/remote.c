@@ -20,20 +20,6 @@ typedef struct {
     int64_t last_event;
 } remote_job;
 
-static char *submission_path(json_t *options)
-{
-    GString *path = g_string_new("/v1/jobs");
-    char separator = '?';
-    for (void *item = json_object_iter(options); item;
-         item = json_object_iter_next(options, item)) {
-        const char *name = json_object_iter_key(item);
-        g_string_append_printf(path, "%c%s=", separator, name);
-        g_string_append_uri_escaped(path, mx_wire_text(options, name), NULL, FALSE);
-        separator = '&';
-    }
-    return g_string_free(path, FALSE);
-}
-
 static char *job_path(const remote_job *job, const char *tail)
 {
     g_autofree char *id = g_uri_escape_string(job->id, NULL, FALSE);
@@ -103,7 +89,7 @@ static void see_through(remote_job *job)
 void mx_remote_check(const char *server, int task, json_t *options, int interrupt,
                      mx_report *report)
 {
-    g_autofree char *path = submission_path(options);
+    g_autofree char *path = mx_fetch_path("/v1/jobs", options);
     json_auto_t *reply = NULL;
     mx_fetch_status status = mx_fetch_run(
         &(mx_fetch){server, "POST", path, .body = task, .interrupt = interrupt}, &reply);

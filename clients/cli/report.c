@@ -76,8 +76,7 @@ static mx_exit exit_of_status(const mx_report *report)
     if (mx_wire_is(report->summary, "status", "done"))
         return answered == mx_wire_integer(report->summary, "queries") ? MX_EXIT_SUCCESS
                                                                        : MX_EXIT_FAILURE;
-    int64_t status = mx_wire_integer(json_object_get(report->summary, "error"), "status");
-    return status == 400 || status == 413 || status == 422 ? MX_EXIT_BAD_INPUT : MX_EXIT_FAILURE;
+    return mx_exit_of_problem(json_object_get(report->summary, "error"));
 }
 
 mx_exit mx_report_exit(const mx_report *report)

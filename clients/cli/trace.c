@@ -50,8 +50,11 @@ static void clear_column(void *column)
     g_ptr_array_unref(((table_column *)column)->cells);
 }
 
-static void print_states(FILE *stream, const json_t *states, size_t columns)
+static void print_states(FILE *stream, const json_t *trace, size_t columns)
 {
+    const json_t *states = json_object_get(trace, "states");
+    const json_t *successor = json_object_get(trace, "successor");
+    size_t length = json_array_size(states);
     json_t *first = json_array_get(states, 0);
     g_autoptr(GArray) table = g_array_new(FALSE, FALSE, sizeof(table_column));
     g_array_set_clear_func(table, clear_column);
@@ -59,9 +62,11 @@ static void print_states(FILE *stream, const json_t *states, size_t columns)
     g_array_append_val(table, names);
 
     size_t used = GAP + names.width;
-    for (size_t step = 0; step < json_array_size(states); step++) {
-        g_autofree char *heading = g_strdup_printf("%zu", step);
-        table_column values = make_column(heading, first, json_array_get(states, step));
+    for (size_t step = 0; step < length + json_is_object(successor); step++) {
+        g_autofree char *number = g_strdup_printf("%zu", step);
+        table_column values = step < length
+                                  ? make_column(number, first, json_array_get(states, step))
+                                  : make_column("successor", first, successor);
         if (table->len > 1 && used + GAP + values.width > columns) {
             flush_table(stream, table);
             fputc('\n', stream);
@@ -85,8 +90,15 @@ void mx_trace_table_print(FILE *stream, json_t *trace, size_t columns)
     for (size_t i = 0; i < json_array_size(functions); i++)
         mx_terminal_line(stream, "  %s", json_string_value(json_array_get(functions, i)));
 
-    print_states(stream, json_object_get(trace, "states"), columns);
+    print_states(stream, trace, columns);
     int64_t loop = mx_wire_integer(trace, "loop");
     if (loop >= 0)
         mx_terminal_line(stream, "  then back to step %" G_GINT64_FORMAT ", for ever", loop);
+    json_t *reached = json_object_get(trace, "reached");
+    for (void *item = json_object_iter(reached); item;
+         item = json_object_iter_next(reached, item)) {
+        const char *name = json_object_iter_key(item);
+        mx_terminal_line(stream, "  %s holds at step %" G_GINT64_FORMAT, name,
+                         mx_wire_integer(reached, name));
+    }
 }
