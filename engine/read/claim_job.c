@@ -141,15 +141,18 @@ static bool read_certificate(mx_claim_reader *in, const mx_sexp *json)
 
 /* Finds the result's query among `selected`, the positions of the job's queries in the task. */
 static bool find_query(mx_reader *reader, const mx_sexp *result, const mx_list *selected,
-                       uint32_t *index)
+                       uint32_t *index, uint32_t *position)
 {
     const mx_sexp *number = require(reader, result, "index", MX_SEXP_NUMERAL);
     const mx_sexp *system = number ? require(reader, result, "system", MX_SEXP_STRING) : NULL;
     const mx_sexp *name = system ? require(reader, result, "query", MX_SEXP_STRING) : NULL;
     if (!name || !mx_read_numeral(reader, number, index))
         return false;
-    const mx_query *query =
-        *index < selected->count ? reader->script->queries->pdata[selected->items[*index]] : NULL;
+    const mx_query *query = NULL;
+    if (*index < selected->count) {
+        *position = selected->items[*index];
+        query = reader->script->queries->pdata[*position];
+    }
     return (query && !strcmp(query->name, name->text) &&
             !strcmp(query->check->system->name, system->text)) ||
            mx_refuse(reader, name, "the task has no query '%s' of the system '%s' at index %u",
@@ -158,16 +161,16 @@ static bool find_query(mx_reader *reader, const mx_sexp *result, const mx_list *
 
 static bool read_result(mx_claim_reader *in, const mx_sexp *result, const mx_list *selected)
 {
-    uint32_t index = 0;
+    uint32_t index = 0, position = 0;
     const mx_sexp *verdict = require(in->reader, result, "verdict", MX_SEXP_STRING);
-    if (!verdict || !find_query(in->reader, result, selected, &index) ||
-        !mx_claim_note_answer(in, result, selected->items[index]))
+    if (!verdict || !find_query(in->reader, result, selected, &index, &position) ||
+        !mx_claim_note_answer(in, result, position))
         return false;
     mx_claim_kind kind = MX_UNKNOWN_CLAIM;
     while (strcmp(mx_claim_kinds[kind].verdict, verdict->text) != 0)
         if (kind++ == MX_UNREACHABLE_CLAIM)
             return mx_refuse(in->reader, verdict, "a verdict is reachable, unreachable or unknown");
-    if (!mx_claim_open(in, kind, selected->items[index], index))
+    if (!mx_claim_open(in, kind, position, index))
         return true;
     const mx_sexp *trace = member(result, "trace"), *certificate = member(result, "certificate");
     if (kind == MX_REACHABLE_CLAIM && trace)

@@ -15,11 +15,12 @@ typedef struct {
 
 static void write_digits(GString *out, mpz_srcptr number, int base, size_t at_least)
 {
-    g_autofree char *text = g_malloc(mpz_sizeinbase(number, base) + 2);
+    char *text = g_malloc(mpz_sizeinbase(number, base) + 2);
     const char *digits = mpz_get_str(text, base, number) + (mpz_sgn(number) < 0);
     for (size_t length = strlen(digits); length < at_least; length++)
         g_string_append_c(out, '0');
     g_string_append(out, digits);
+    g_free(text);
 }
 
 static void write_number(GString *out, const mx_sort *sort, mpq_srcptr number)
