@@ -4,12 +4,31 @@
 #include "engine/model/walk.h"
 #include "engine/solver/smt.h"
 
+/* Appends formulas whose conjunction is `formula`: its conjuncts, with `a or (b and c)` as `a or b`
+ * and `a or c`. */
+static void split(mx_terms *terms, mx_term formula, mx_list *parts)
+{
+    g_auto(mx_list) conjuncts = {0};
+    mx_conjuncts(terms, formula, &conjuncts);
+    for (uint32_t i = 0; i < conjuncts.count; i++) {
+        mx_node node = mx_node_of(terms, conjuncts.items[i]);
+        uint32_t first = parts->count;
+        if (node.op != MX_OR || node.arity != 2) {
+            mx_list_push(parts, conjuncts.items[i]);
+            continue;
+        }
+        mx_conjuncts(terms, node.args[1], parts);
+        for (uint32_t j = first; j < parts->count; j++)
+            parts->items[j] = mx_binary(terms, MX_OR, node.args[0], parts->items[j]);
+    }
+}
+
 /* Looks for a model in which `formula` is false, a conjunct at a time: many small queries are far
  * easier than one large one. What has been shown stays asserted. */
 static mx_answer refute(mx_smt *smt, mx_terms *terms, mx_term formula)
 {
     g_auto(mx_list) conjuncts = {0};
-    mx_conjuncts(terms, formula, &conjuncts);
+    split(terms, formula, &conjuncts);
     for (uint32_t i = 0; i < conjuncts.count; i++) {
         mx_term opposite = mx_negate(terms, conjuncts.items[i]);
         mx_answer answer = mx_smt_check(smt, &opposite, 1);

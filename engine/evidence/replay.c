@@ -60,7 +60,7 @@ static bool all_hold(replayer *replay, const GArray *conjuncts, uint32_t step)
 static bool note_met(replayer *replay, const GArray *conditions, uint32_t step, bool moves_on,
                      mx_list *met_at)
 {
-    for (guint i = 0; i < conditions->len; i++) {
+    for (guint i = 0; i < met_at->count; i++) {
         const mx_conjunct *condition = mx_conjunct_at(conditions, i);
         if (met_at->items[i] != NEVER ||
             (!moves_on && mx_has(replay->flat->terms, condition->formula.term, MX_HAS_NEXT)))
@@ -84,7 +84,7 @@ static void start_unmet(mx_list *met_at, const GArray *conditions)
 static bool all_met(replayer *replay, const GArray *conditions, const mx_list *met_at,
                     const char *where)
 {
-    for (guint i = 0; i < conditions->len; i++) {
+    for (guint i = 0; i < met_at->count; i++) {
         if (met_at->items[i] == NEVER) {
             g_autofree char *what = mx_flat_describe(replay->flat, mx_conjunct_at(conditions, i));
             return mx_fail(replay->fault, mx_conjunct_at(conditions, i)->formula.offset,

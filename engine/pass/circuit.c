@@ -41,8 +41,8 @@ void mx_circuit_init(mx_circuit *circuit, const mx_problem *problem)
         g_auto(mx_list) bits = {0};
         for (uint32_t position = 0; position < width_of(terms, variable); position++) {
             mx_list_push(&bits, mx_aig_source(&circuit->aig));
-            circuit->sources[mx_lit_node(mx_list_last(&bits))] =
-                (mx_source){variable, position, i < problem->latches.count, MX_EITHER, MX_LOW};
+            circuit->sources[mx_lit_node(mx_list_last(&bits))] = (mx_source){
+                variable, position, i < problem->latches.count, MX_EITHER, MX_LOW, MX_LOW};
         }
         mx_blast_bind(&blaster, variable, bits.items);
     }
@@ -137,6 +137,13 @@ void mx_circuit_rebuild(mx_circuit *circuit, const mx_lit *replacements)
     rebuild_once(circuit, NULL);
 }
 
+void mx_circuit_copy_gates(const mx_circuit *circuit, mx_aig *aig, mx_lit *images)
+{
+    for (uint32_t node = circuit->source_count + 1; node < circuit->aig.count; node++)
+        images[node] = mx_aig_and(aig, mx_lit_image(images, circuit->aig.nodes[node].left),
+                                  mx_lit_image(images, circuit->aig.nodes[node].right));
+}
+
 mx_term mx_circuit_formula(const mx_circuit *circuit, mx_lit lit)
 {
     if (lit <= MX_HIGH)
@@ -160,7 +167,8 @@ void mx_circuit_add_choices(const mx_circuit *circuit, const mx_list *bits, mx_t
         const mx_source *source = &circuit->sources[node];
         if (source->is_latch && choices->length > 1)
             continue;
-        mx_list_push(&word, bits->items[node]);
+        mx_list_push(&word, source->alias > MX_HIGH ? mx_lit_image(bits->items, source->alias)
+                                                    : bits->items[node]);
         if (word.count == width_of(circuit->terms, source->variable)) {
             mx_map_put(state, source->variable,
                        mx_bits_to_value(circuit->terms,

@@ -14,6 +14,7 @@ typedef struct {
     bool is_latch;
     uint8_t initial; /* of a latch */
     mx_lit next;     /* of a latch that is still in use */
+    mx_lit alias;    /* of a latch that was merged: the literal of another that it equals */
 } mx_source;
 
 /* The members mean what they do in mx_problem. */
@@ -33,6 +34,10 @@ void mx_circuit_clear(mx_circuit *circuit);
 /* Rebuilds the cone of influence, with `replacements[node]` in place of each node. A replacement
  * is the node's own literal or a lower one. NULL replaces nothing. */
 void mx_circuit_rebuild(mx_circuit *circuit, const mx_lit *replacements);
+
+/* Builds the gates in another graph. `images`, by node, has the sources' literals and gets the
+ * gates'. */
+void mx_circuit_copy_gates(const mx_circuit *circuit, mx_aig *aig, mx_lit *images);
 
 /* A formula over the problem's variables that holds when this literal of a source does. */
 mx_term mx_circuit_formula(const mx_circuit *circuit, mx_lit lit);

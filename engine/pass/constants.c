@@ -6,7 +6,7 @@
 #include "engine/pass/simplify.h"
 #include "engine/solver/blast.h"
 
-static uint8_t value_of(const uint8_t *values, mx_lit lit)
+uint8_t mx_ternary_value(const uint8_t *values, mx_lit lit)
 {
     uint8_t value = values[mx_lit_node(lit)];
     return value == MX_EITHER ? value : value ^ (lit & 1);
@@ -14,7 +14,7 @@ static uint8_t value_of(const uint8_t *values, mx_lit lit)
 
 static uint8_t gate_value(const uint8_t *values, mx_gate gate)
 {
-    uint8_t a = value_of(values, gate.left), b = value_of(values, gate.right);
+    uint8_t a = mx_ternary_value(values, gate.left), b = mx_ternary_value(values, gate.right);
     return a == MX_LOW || b == MX_LOW ? MX_LOW : MAX(a, b);
 }
 
@@ -36,7 +36,7 @@ static void spread_unknowns(const mx_circuit *circuit, uint8_t *values)
             following[2 * node + i] = first[mx_lit_node(operands[i])];
             first[mx_lit_node(operands[i])] = 2 * node + i;
         }
-        if (!is_gate && value_of(values, operands[0]) != values[node])
+        if (!is_gate && mx_ternary_value(values, operands[0]) != values[node])
             mx_list_push(&changed, node);
     }
     for (uint32_t i = 0; i < changed.count; i++)
@@ -78,16 +78,28 @@ static uint32_t record_run(const mx_circuit *circuit, const uint8_t *values, uin
     return bits.count;
 }
 
+uint8_t *mx_simulate_ternary(const mx_circuit *circuit, const mx_list *known)
+{
+    uint8_t *values = g_new0(uint8_t, circuit->aig.count);
+    for (uint32_t node = 1; node <= circuit->source_count; node++)
+        values[node] = MX_EITHER;
+    for (uint32_t i = 0; i < known->count; i++)
+        values[mx_lit_node(known->items[i])] = !(known->items[i] & 1);
+    for (uint32_t node = circuit->source_count + 1; node < circuit->aig.count; node++)
+        values[node] = gate_value(values, circuit->aig.nodes[node]);
+    return values;
+}
+
 void mx_remove_constant_bits(mx_circuit *circuit, mx_undo *undo)
 {
     const mx_aig *aig = &circuit->aig;
-    g_autofree uint8_t *values = g_new0(uint8_t, aig->count);
-    for (uint32_t node = 1; node <= circuit->source_count; node++)
-        values[node] = MX_EITHER;
-    for (uint32_t i = 0; i < circuit->latches.count; i++)
-        values[circuit->latches.items[i]] = circuit->sources[circuit->latches.items[i]].initial;
-    for (uint32_t node = circuit->source_count + 1; node < aig->count; node++)
-        values[node] = gate_value(values, aig->nodes[node]);
+    g_auto(mx_list) start = {0};
+    for (uint32_t i = 0; i < circuit->latches.count; i++) {
+        uint32_t latch = circuit->latches.items[i];
+        if (circuit->sources[latch].initial != MX_EITHER)
+            mx_list_push(&start, 2 * latch + !circuit->sources[latch].initial);
+    }
+    g_autofree uint8_t *values = mx_simulate_ternary(circuit, &start);
     spread_unknowns(circuit, values);
 
     g_autofree mx_lit *replacements = g_new(mx_lit, aig->count);

@@ -5,6 +5,7 @@
 #include "engine/pass/extract.h"
 
 #include "engine/model/walk.h"
+#include "engine/pass/branches.h"
 #include "engine/pass/simplify.h"
 #include "engine/pass/solve.h"
 
@@ -102,13 +103,17 @@ static void find_initial_values(mx_problem *problem)
     problem->init = mx_simple_all(terms, &rest);
 }
 
-void mx_extract_problem(const mx_safety *safety, mx_problem *problem, mx_undo *undo)
+void mx_extract_problem(const mx_safety *safety, bool solves_branches, mx_problem *problem,
+                        mx_undo *undo)
 {
     *problem = (mx_problem){.terms = safety->terms};
     mx_list_assign(&undo->variables, &safety->variables);
     g_auto(mx_map) functions = {0};
     mx_term trans = inline_definitions(safety, problem, undo);
     problem->step = mx_solve_equations(safety->terms, trans, MX_NEXT, &functions);
+    if (solves_branches)
+        problem->step =
+            mx_solve_branches(safety->terms, problem->step, &functions, &problem->inputs);
     classify_variables(problem, undo, &functions);
     find_initial_values(problem);
     mx_problem_copy(&undo->whole, problem);

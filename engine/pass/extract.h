@@ -5,7 +5,9 @@
 #include "engine/model/safety.h"
 #include "engine/pass/undo.h"
 
-/* Fills `problem`, and starts the empty `undo`. The caller clears both. */
-void mx_extract_problem(const mx_safety *safety, mx_problem *problem, mx_undo *undo);
+/* Fills `problem`, and starts the empty `undo`. The caller clears both. See branches.h for
+ * `solves_branches`. */
+void mx_extract_problem(const mx_safety *safety, bool solves_branches, mx_problem *problem,
+                        mx_undo *undo);
 
 #endif

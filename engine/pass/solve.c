@@ -12,15 +12,17 @@ enum { MAX_ROUNDS = 8 };
 typedef struct {
     mx_terms *terms;
     mx_op unknown;
-    mx_map proposed; /* from an unknown to its term */
-    mx_map source;   /* from an unknown to the conjunct behind that */
-    mx_list order;   /* unknowns, each after those that its term mentions */
+    const mx_map *only; /* narrows the unknowns, unless NULL */
+    mx_map proposed;    /* from an unknown to its term */
+    mx_map source;      /* from an unknown to the conjunct behind that */
+    mx_list order;      /* unknowns, each after those that its term mentions */
 } solver;
 
 static bool is_unknown(const solver *solve, mx_term term)
 {
     return mx_op_of(solve->terms, term) == solve->unknown &&
-           !mx_has(solve->terms, term, MX_HAS_RIGID);
+           !mx_has(solve->terms, term, MX_HAS_RIGID) &&
+           (!solve->only || mx_map_get(solve->only, term));
 }
 
 /* The t for which `formula` says `x = t`, or MX_NO_TERM. */
@@ -184,9 +186,9 @@ void mx_rewrite_definitions(mx_terms *terms, mx_map *definitions, mx_map *replac
 }
 
 /* False if it found nothing. */
-static bool run_round(mx_terms *terms, mx_term *formula, mx_op unknown, mx_map *definitions)
+static bool run_round(solver solve, mx_term *formula, mx_map *definitions)
 {
-    solver solve = {.terms = terms, .unknown = unknown};
+    mx_terms *terms = solve.terms;
     g_auto(mx_list) conjuncts = {0};
     g_auto(mx_list) unknowns = {0};
     g_auto(mx_list) path = {0};
@@ -219,10 +221,21 @@ static bool run_round(mx_terms *terms, mx_term *formula, mx_op unknown, mx_map *
     return found;
 }
 
-mx_term mx_solve_equations(mx_terms *terms, mx_term formula, mx_op unknown, mx_map *definitions)
+static mx_term run_rounds(solver fresh, mx_term formula, mx_map *definitions)
 {
     for (int round = 0; round < MAX_ROUNDS; round++)
-        if (!run_round(terms, &formula, unknown, definitions))
+        if (!run_round(fresh, &formula, definitions))
             break;
     return formula;
+}
+
+mx_term mx_solve_equations(mx_terms *terms, mx_term formula, mx_op unknown, mx_map *definitions)
+{
+    return run_rounds((solver){.terms = terms, .unknown = unknown}, formula, definitions);
+}
+
+mx_term mx_solve_for(mx_terms *terms, mx_term formula, const mx_map *unknowns, mx_map *definitions)
+{
+    return run_rounds((solver){.terms = terms, .unknown = MX_VARIABLE, .only = unknowns}, formula,
+                      definitions);
 }

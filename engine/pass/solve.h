@@ -9,6 +9,9 @@
  * the formula with them applied: `formula` is equivalent to the two together. */
 mx_term mx_solve_equations(mx_terms *terms, mx_term formula, mx_op unknown, mx_map *definitions);
 
+/* The same for the variables that are keys of `unknowns`, and no others. */
+mx_term mx_solve_for(mx_terms *terms, mx_term formula, const mx_map *unknowns, mx_map *definitions);
+
 /* Rewrites each value of `definitions` as mx_simplify does. */
 void mx_rewrite_definitions(mx_terms *terms, mx_map *definitions, mx_map *replacements);
 

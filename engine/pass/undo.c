@@ -9,6 +9,7 @@ void mx_undo_clear(mx_undo *undo)
     mx_problem_clear(&undo->whole);
     mx_map_clear(&undo->definitions);
     mx_list_clear(&undo->facts);
+    mx_list_clear(&undo->traps);
 }
 
 static mx_term chosen(mx_terms *terms, const mx_map *choices, mx_term variable)
@@ -24,10 +25,9 @@ static bool load_latches(const mx_problem *whole, mx_evaluator *evaluator, const
     for (uint32_t i = 0; i < whole->latches.count; i++) {
         mx_term latch = whole->latches.items[i];
         mx_term source = mx_map_get(choices ? &whole->initial : &whole->next, latch);
-        if (choices && mx_map_get(choices, latch))
-            source = MX_NO_TERM;
-        mx_list_push(&values, source ? mx_evaluate(evaluator, source)
-                                     : chosen(whole->terms, choices, latch));
+        bool is_chosen = choices && (!source || mx_map_get(choices, latch));
+        mx_list_push(&values, is_chosen ? chosen(whole->terms, choices, latch)
+                                        : mx_evaluate(evaluator, source));
         if (!mx_list_last(&values))
             return false;
     }
@@ -70,10 +70,24 @@ bool mx_undo_trace(const mx_undo *undo, const mx_trace *choices, mx_oracle choos
     return true;
 }
 
+void mx_undo_add_trap(mx_undo *undo, mx_term trap)
+{
+    mx_list_append(&undo->traps, (uint32_t[]){trap, undo->facts.count}, 2);
+}
+
 mx_term mx_undo_invariant(const mx_undo *undo, mx_term invariant)
 {
-    g_auto(mx_list) parts = {0};
-    mx_list_assign(&parts, &undo->facts);
-    mx_list_push(&parts, invariant);
-    return mx_simple_all(undo->whole.terms, &parts);
+    mx_terms *terms = undo->whole.terms;
+    for (uint32_t pair = undo->traps.count, end = undo->facts.count;; pair -= 2) {
+        uint32_t start = pair ? undo->traps.items[pair - 1] : 0;
+        g_auto(mx_list) parts = {0};
+        for (uint32_t i = start; i < end; i++)
+            mx_list_push(&parts, undo->facts.items[i]);
+        mx_list_push(&parts, invariant);
+        invariant = mx_simple_all(terms, &parts);
+        if (pair == 0)
+            return invariant;
+        invariant = mx_simple_or(terms, undo->traps.items[pair - 2], invariant);
+        end = start;
+    }
 }

@@ -16,6 +16,7 @@ typedef struct {
     mx_problem whole;   /* as extracted, before anything was dropped */
     mx_map definitions; /* from each variable that was inlined to a term over those of `whole` */
     mx_list facts;      /* each inductive, given those before it */
+    mx_list traps;      /* pairs: a formula, and how many facts came before it */
 } mx_undo;
 
 void mx_undo_clear(mx_undo *undo);
@@ -25,6 +26,9 @@ void mx_undo_clear(mx_undo *undo);
  * functions. False if a value cannot be computed. */
 bool mx_undo_trace(const mx_undo *undo, const mx_trace *choices, mx_oracle chooser,
                    mx_oracle inexact, mx_trace *trace);
+
+/* Records that steps into `trap` were cut. The facts that follow hold only outside it. */
+void mx_undo_add_trap(mx_undo *undo, mx_term trap);
 
 mx_term mx_undo_invariant(const mx_undo *undo, mx_term invariant);
 

@@ -160,6 +160,19 @@ static mx_term read_tester(mx_reader *reader, const mx_sexp *call, const mx_term
                         args, 1);
 }
 
+/* A constant, such as an enumeration's value `store`, does not hide the operator of its name. */
+static bool is_called(const mx_reader *reader, const char *name)
+{
+    const mx_global *global = g_hash_table_lookup(reader->globals, name);
+    if (!global || !g_hash_table_contains(reader->operators, name))
+        return global != NULL;
+    if (global->kind == MX_GLOBAL_CONSTRUCTOR)
+        return global->datatype->constructors[global->index].field_count > 0;
+    if (global->kind == MX_GLOBAL_RIGID)
+        return mx_symbol_of(reader->terms, global->term)->arity > 0;
+    return global->kind == MX_GLOBAL_SELECTOR || global->parameter_count > 0;
+}
+
 mx_term mx_read_call(mx_reader *reader, const mx_sexp *call, mx_term *args, uint32_t count)
 {
     const mx_sexp *head = call->items;
@@ -172,8 +185,7 @@ mx_term mx_read_call(mx_reader *reader, const mx_sexp *call, mx_term *args, uint
         return read_tester(reader, call, args, count);
     if (head->kind == MX_SEXP_LIST && !mx_sexp_starts(head, "_"))
         return mx_refuse(reader, head, "expected the name of a function");
-    if (head->kind == MX_SEXP_SYMBOL && !head->is_primed &&
-        g_hash_table_contains(reader->globals, head->text))
+    if (head->kind == MX_SEXP_SYMBOL && !head->is_primed && is_called(reader, head->text))
         return apply_global(reader, call, head->text, NULL, args, count);
     return mx_apply_operator(reader, call, args, count);
 }

@@ -69,10 +69,10 @@ static bool read_declaration(mx_reader *reader, const mx_sexp *command)
     if (inputs && !mx_expect_list(reader, inputs, -1, "a list of sorts"))
         return false;
     uint32_t arity = inputs ? inputs->count : 0;
+    const mx_sexp *result = &command->items[command->count - 1];
     g_autofree const mx_sort **sorts = g_new(const mx_sort *, (size_t)arity + 1);
     for (uint32_t i = 0; i <= arity; i++) {
-        sorts[i] = mx_read_sort(reader, i < arity ? &inputs->items[i]
-                                                  : &command->items[command->count - 1]);
+        sorts[i] = mx_read_sort(reader, inputs && i < arity ? &inputs->items[i] : result);
         if (!sorts[i])
             return false;
     }

@@ -68,16 +68,24 @@ static void report_failed_step(const void *listener, const mx_trace *states)
     attempt->report(attempt->listener, json_pack("{s:o}", "failed_induction", step));
 }
 
+static mx_search search_for(const mx_attempt *attempt, const mx_safety *safety)
+{
+    return (mx_search){.safety = safety,
+                       .bound = attempt->bound,
+                       .gauge = attempt->gauge,
+                       .peers = attempt->peers,
+                       .peer_count = attempt->peer_count,
+                       .solves_branches = attempt->solves_branches,
+                       .on_failed_step = attempt->flat_count == 1 ? report_failed_step : NULL,
+                       .listener = attempt};
+}
+
 /* False if the query needs another try with more rounds. */
 static bool try_alone(const mx_attempt *attempt, uint32_t rounds)
 {
     g_auto(mx_safety) safety;
     mx_safety_init(&safety, attempt->flats[0], rounds);
-    g_auto(mx_search) search = {.safety = &safety,
-                                .bound = attempt->bound,
-                                .gauge = attempt->gauge,
-                                .on_failed_step = report_failed_step,
-                                .listener = attempt};
+    g_auto(mx_search) search = search_for(attempt, &safety);
     mx_search_prepare(&search);
     attempt->run(&search);
     if (search.verdict == MX_REACHED && safety.rounds && rounds < MX_MAX_ROUNDS)
@@ -136,8 +144,7 @@ static void try_together(const mx_attempt *attempt)
         mx_safety_init(&parts[i], attempt->flats[i], 0);
     g_auto(mx_safety) product;
     mx_product_init(&product, parts, attempt->flat_count);
-    g_auto(mx_search)
-        search = {.safety = &product, .bound = attempt->bound, .gauge = attempt->gauge};
+    g_auto(mx_search) search = search_for(attempt, &product);
     mx_search_prepare(&search);
     attempt->run(&search);
     /* A proof is no verdict here, so it goes unchecked; it only tells the others to stop. */

@@ -12,9 +12,12 @@ typedef struct {
     mx_flat **flats; /* with several, it looks for a trace of each under the same rigid values */
     uint32_t flat_count;
     void (*run)(mx_search *search);
-    bool counts_rounds; /* with fairness: seek a bound on its rounds, not a lasso */
+    bool solves_branches; /* as in mx_search */
+    bool counts_rounds;   /* with fairness: seek a bound on its rounds, not a lasso */
     int64_t bound;
     mx_gauge *gauge;
+    const mx_gauge *peers; /* as in mx_search */
+    uint32_t peer_count;
     /* Gets, and releases, these messages in this order:
      *
      *   {failed_induction}    any number of times

@@ -1,44 +1,75 @@
 #include "engine/run/portfolio.h"
 
-/* The first rows that fit start first. */
-static const struct {
-    const char *engine;
-    void (*run)(mx_search *search);
-    unsigned share;
-    unsigned needs, shuns; /* features: all of the first, none of the second */
-} schedule[] = {
-    {"kind", mx_run_kind, 4, .shuns = MX_USES_NO_CIRCUIT},
-    {"bmc", mx_run_bmc, 4, .shuns = MX_USES_NO_CIRCUIT},
-    {"ic3", mx_run_ic3, 2, .shuns = MX_USES_NO_CIRCUIT},
-    {"spacer", mx_run_spacer, 1, .shuns = MX_USES_NO_CIRCUIT},
+#include "engine/model/walk.h"
 
-    {"kind", mx_run_kind, 4, .needs = MX_USES_NO_CIRCUIT},
-    {"spacer", mx_run_spacer, 8, .needs = MX_USES_NO_CIRCUIT, .shuns = MX_USES_DECLARED},
-    {"ic3", mx_run_ic3, 2, .needs = MX_USES_NO_CIRCUIT},
-    {"bmc", mx_run_bmc, 2, .needs = MX_USES_NO_CIRCUIT},
+/* What a model is like, as far as the choice of engines goes. */
+enum {
+    CIRCUIT = 1, /* finite, and small enough to become gates */
+    PROGRAM = 2, /* the same, but with wide words and a choice of guarded commands */
+    LOGIC = 4,   /* anything else */
+    OPAQUE = 8,  /* the same, but with declared sorts or functions */
+    ANY = 15,
 };
 
-static unsigned features_of(const mx_flat *flat)
+typedef struct {
+    unsigned models;
+    mx_entrant entrant;
+    enum { FINDS, PROVES } role;
+} row;
+
+/* The first rows that fit start first. With enough cores all run at once, and shares do not matter.
+ */
+static const row schedule[] = {
+    {ANY, {"bmc", mx_run_bmc, .share = 4}, FINDS},
+    {CIRCUIT, {"ic3", mx_run_plain_bit_ic3, .share = 6}, PROVES},
+    {PROGRAM | LOGIC | OPAQUE, {"ic3", mx_run_word_ic3, .share = 10}, PROVES},
+    {CIRCUIT, {"simulation", mx_run_simulation, .share = 4}, FINDS},
+    {CIRCUIT, {"kind", mx_run_kind_step, .share = 1}, PROVES},
+    {PROGRAM | LOGIC | OPAQUE, {"kind", mx_run_kind_step, .share = 3}, PROVES},
+    {LOGIC, {"spacer", mx_run_spacer, .share = 4}, PROVES},
+    {PROGRAM, {"ic3", mx_run_plain_bit_ic3, .share = 3, .solves_branches = true}, PROVES},
+    {CIRCUIT, {"ic3", mx_run_bit_ic3, .share = 2, .solves_branches = true}, PROVES},
+    {CIRCUIT | PROGRAM, {"bmc", mx_run_striding_bmc, .share = 1, .solves_branches = true}, FINDS},
+    {PROGRAM, {"simulation", mx_run_simulation, .share = 1, .solves_branches = true}, FINDS},
+    {CIRCUIT, {"ic3", mx_run_word_ic3, .share = 1}, PROVES},
+};
+
+static bool has_branches(const mx_flat *flat)
 {
-    const GArray *parts[] = {flat->init, flat->inv, flat->trans, flat->goals, flat->fairness};
+    g_auto(mx_list) conjuncts = {0};
+    mx_conjuncts(flat->terms, mx_flat_conjoin(flat, flat->trans), &conjuncts);
+    for (uint32_t i = 0; i < conjuncts.count; i++)
+        if (mx_op_of(flat->terms, conjuncts.items[i]) == MX_OR &&
+            mx_has(flat->terms, conjuncts.items[i], MX_HAS_NEXT))
+            return true;
+    return false;
+}
+
+static unsigned classify(mx_flat *const *flats, guint count)
+{
     g_auto(mx_map) seen = {0};
     unsigned features = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        features |= mx_features_of(flat->terms, mx_flat_conjoin(flat, parts[i]), &seen);
-    return features;
+    for (guint i = 0; i < count; i++) {
+        const GArray *parts[] = {flats[i]->init, flats[i]->inv, flats[i]->trans, flats[i]->goals,
+                                 flats[i]->fairness};
+        for (size_t j = 0; j < G_N_ELEMENTS(parts); j++)
+            features |= mx_features_of(flats[i]->terms, mx_flat_conjoin(flats[i], parts[j]), &seen);
+    }
+    if (features & MX_USES_NO_CIRCUIT)
+        return features & MX_USES_DECLARED ? OPAQUE : LOGIC;
+    return (features & MX_USES_WIDE_WORDS) && has_branches(flats[0]) ? PROGRAM : CIRCUIT;
 }
 
 /* With fairness an engine can look for a lasso, or for a bound on the rounds. Over finitely many
  * states the first also gives proofs; otherwise only the second does. */
-static void add_entrant(GArray *entrants, mx_entrant entrant, const mx_flat *fair, bool is_alone)
+static void enter(GArray *entrants, row chosen, const mx_flat *fair, bool is_alone)
 {
-    bool proves = mx_engine_named(entrant.engine)->proves,
-         is_finite = fair && mx_flat_is_finite(fair);
+    bool proves = chosen.role == PROVES, is_finite = fair && mx_flat_is_finite(fair);
     if (!fair || is_alone || is_finite || !proves)
-        g_array_append_val(entrants, entrant);
-    entrant.counts_rounds = true;
-    if (fair && proves && (is_alone || !is_finite || entrant.run == mx_run_ic3))
-        g_array_append_val(entrants, entrant);
+        g_array_append_val(entrants, chosen.entrant);
+    chosen.entrant.counts_rounds = true;
+    if (fair && proves && (is_alone || !is_finite || chosen.entrant.run == mx_run_plain_bit_ic3))
+        g_array_append_val(entrants, chosen.entrant);
 }
 
 GArray *mx_portfolio_choose(const char *engine, mx_flat *const *flats, guint count)
@@ -47,18 +78,13 @@ GArray *mx_portfolio_choose(const char *engine, mx_flat *const *flats, guint cou
     const mx_flat *fair = count == 1 && flats[0]->fairness->len ? flats[0] : NULL;
     const mx_engine *single = mx_engine_named(engine);
     if (single) {
-        add_entrant(entrants, (mx_entrant){.engine = single->name, .run = single->run, .share = 1},
-                    fair, true);
+        mx_entrant alone = {single->name, single->run, .share = 1};
+        enter(entrants, (row){ANY, alone, single->proves ? PROVES : FINDS}, fair, true);
         return entrants;
     }
-    unsigned features = 0;
-    for (guint i = 0; i < count; i++)
-        features |= features_of(flats[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(schedule); i++) {
-        mx_entrant entrant = {
-            .engine = schedule[i].engine, .run = schedule[i].run, .share = schedule[i].share};
-        if ((features & schedule[i].needs) == schedule[i].needs && !(features & schedule[i].shuns))
-            add_entrant(entrants, entrant, fair, false);
-    }
+    unsigned model = classify(flats, count);
+    for (size_t i = 0; i < G_N_ELEMENTS(schedule); i++)
+        if (schedule[i].models & model)
+            enter(entrants, schedule[i], fair, false);
     return entrants;
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *engine; /* the name that results carry */
     void (*run)(mx_search *search);
     unsigned share;
-    bool counts_rounds; /* as in mx_attempt */
+    bool solves_branches, counts_rounds; /* as in mx_attempt */
 } mx_entrant;
 
 /* A new array of mx_entrant. `engine` is MX_PORTFOLIO_NAME or the name of one. */

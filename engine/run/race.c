@@ -252,6 +252,9 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
         state.gauges[i].depth = state.gauges[i].safe_depth = -1;
         self->attempt.run = self->entrant->run;
         self->attempt.counts_rounds = self->entrant->counts_rounds;
+        self->attempt.solves_branches = self->entrant->solves_branches;
+        self->attempt.peers = state.gauges;
+        self->attempt.peer_count = state.count;
         self->attempt.gauge = &state.gauges[i];
         self->attempt.report = report;
         self->attempt.listener = self;

@@ -6,6 +6,8 @@
 
 #include "engine/search/engines.h"
 
+enum { LONGEST_STRIDE = 1000 };
+
 bool mx_bmc_deepen(mx_bmc *bmc, uint32_t count)
 {
     if (!bmc->path)
@@ -51,4 +53,18 @@ void mx_run_bmc(mx_search *search)
     g_auto(mx_bmc) bmc = {.search = search};
     while (mx_search_enter(search, bmc.length) && mx_bmc_deepen(&bmc, 1))
         continue;
+}
+
+/* Showing that each depth in turn has no trace can cost far more than finding one a little deeper
+ * down, so this asks about ever wider windows. Its traces need not be shortest. */
+void mx_run_striding_bmc(mx_search *search)
+{
+    g_auto(mx_bmc) bmc = {.search = search};
+    while (mx_search_enter(search, bmc.length)) {
+        int64_t stride = MAX(10, bmc.length / 2);
+        if (search->bound >= 0)
+            stride = MIN(stride, search->bound + 1 - bmc.length);
+        if (!mx_bmc_deepen(&bmc, (uint32_t)MIN(stride, LONGEST_STRIDE)))
+            break;
+    }
 }

@@ -2,7 +2,16 @@
 
 #include <string.h>
 
+/* Bits say little about a relation between wide words, which is what programs' invariants are. */
+void mx_run_ic3(mx_search *search)
+{
+    bool is_program = (search->features & MX_USES_WIDE_WORDS) && search->problem.step != MX_TRUE;
+    (is_program || (search->features & MX_USES_NO_CIRCUIT) ? mx_run_word_ic3
+                                                           : mx_run_bit_ic3)(search);
+}
+
 const mx_engine mx_engines[] = {
+
     {"bmc", "Bounded model checking: finds a shortest trace, and proves nothing", false,
      mx_run_bmc},
     {"kind", "k-induction, over paths without repeats where it needs them", true, mx_run_kind},

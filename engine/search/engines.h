@@ -22,4 +22,12 @@ void mx_run_kind(mx_search *search);
 void mx_run_ic3(mx_search *search);
 void mx_run_spacer(mx_search *search);
 
+/* The forms of those that the portfolio picks among.  */
+void mx_run_word_ic3(mx_search *search);
+void mx_run_bit_ic3(mx_search *search);
+void mx_run_plain_bit_ic3(mx_search *search);
+void mx_run_kind_step(mx_search *search); /* leaves the base to others for as long as it can */
+void mx_run_striding_bmc(mx_search *search);
+void mx_run_simulation(mx_search *search);
+
 #endif

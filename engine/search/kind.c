@@ -110,16 +110,38 @@ static void conclude(const induction *step)
                                  MAX(step->length - 1, 1), step->needs_simple_path});
 }
 
-void mx_run_kind(mx_search *search)
+/* Searches the base up to `depth`, unless another engine has. False if that concluded the search.
+ */
+static bool cover(mx_bmc *base, int64_t depth)
 {
+    while (mx_search_known_safe(base->search) < depth)
+        if (!mx_bmc_deepen(base, 1))
+            return false;
+    return true;
+}
+
+static void run(mx_search *search, bool defers_base)
+{
+    mx_search_merge_bits(search);
     g_auto(mx_bmc) base = {.search = search};
     g_autoptr(mx_unrolling) path = mx_unrolling_new(search, MX_FROM_ANYWHERE);
     induction step = {.search = search, .path = path};
-    /* With n states in the step, the base has covered the first n - 1 depths. */
-    do {
-        if (try_step(&step) == MX_UNSAT) {
-            conclude(&step);
+    while (try_step(&step) != MX_UNSAT) {
+        int64_t depth = step.length - 1;
+        if (!mx_search_enter(search, depth) ||
+            ((!defers_base || depth == search->bound) && !cover(&base, depth)))
             return;
-        }
-    } while (mx_search_enter(search, base.length) && mx_bmc_deepen(&base, 1));
+    }
+    if (cover(&base, (int64_t)step.length - 2))
+        conclude(&step);
+}
+
+void mx_run_kind(mx_search *search)
+{
+    run(search, false);
+}
+
+void mx_run_kind_step(mx_search *search)
+{
+    run(search, true);
 }

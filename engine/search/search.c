@@ -2,15 +2,17 @@
 
 #include "engine/pass/cone.h"
 #include "engine/pass/constants.h"
+#include "engine/pass/equivalences.h"
 #include "engine/pass/extract.h"
+#include "engine/pass/traps.h"
 
 void mx_search_prepare(mx_search *search)
 {
     search->safe_depth = -1;
-    mx_extract_problem(search->safety, &search->problem, &search->undo);
+    mx_extract_problem(search->safety, search->solves_branches, &search->problem, &search->undo);
     mx_cone_reduce(&search->problem);
     search->features = mx_problem_features(&search->problem);
-    search->context = mx_context_new(search->safety->terms);
+    search->context = mx_search_context_new(search->safety->terms);
 }
 
 void mx_search_clear(mx_search *search)
@@ -30,8 +32,18 @@ const mx_circuit *mx_search_circuit(mx_search *search)
         search->circuit = g_new(mx_circuit, 1);
         mx_circuit_init(search->circuit, &search->problem);
         mx_remove_constant_bits(search->circuit, &search->undo);
+        mx_avoid_traps(search->circuit, &search->undo);
+        if (search->undo.traps.count)
+            mx_remove_constant_bits(search->circuit, &search->undo);
     }
     return search->circuit;
+}
+
+void mx_search_merge_bits(mx_search *search)
+{
+    if (mx_search_circuit(search) && !search->has_merged_bits)
+        mx_merge_equivalent_bits(search->circuit, &search->undo);
+    search->has_merged_bits = true;
 }
 
 bool mx_search_enter(mx_search *search, int64_t depth)
@@ -50,6 +62,14 @@ void mx_search_note_safe(mx_search *search, int64_t depth)
     /* Too few steps for so many rounds may still be enough for a lasso. */
     if (!search->safety->rounds && depth > search->gauge->safe_depth)
         search->gauge->safe_depth = depth;
+}
+
+int64_t mx_search_known_safe(const mx_search *search)
+{
+    int64_t depth = search->safe_depth;
+    for (uint32_t i = 0; i < search->peer_count && !search->safety->rounds; i++)
+        depth = MAX(depth, search->peers[i].safe_depth);
+    return depth;
 }
 
 void mx_search_reached(mx_search *search, const mx_trace *choices, mx_oracle chooser)

@@ -21,6 +21,9 @@ typedef struct {
     const mx_safety *safety;
     int64_t bound; /* transitions; -1 for none */
     mx_gauge *gauge;
+    const mx_gauge *peers; /* of all the engines on this query */
+    uint32_t peer_count;
+    bool solves_branches; /* see pass/branches.h */
     /* Optional: gets the states of an induction step that failed. */
     void (*on_failed_step)(const void *listener, const mx_trace *states);
     const void *listener;
@@ -29,6 +32,7 @@ typedef struct {
     mx_undo undo;
     unsigned features; /* of `problem` */
     mx_context *context;
+    bool has_merged_bits;
     int64_t safe_depth;
     mx_circuit *circuit; /* see mx_search_circuit */
 
@@ -46,9 +50,15 @@ void mx_search_clear(mx_search *search);
 /* The problem as a reduced circuit, which the search owns; NULL if it has none. */
 const mx_circuit *mx_search_circuit(mx_search *search);
 
+/* Reduces the circuit further, if there is one, at a cost that only proofs repay. It must come
+ * before any use of the circuit. */
+void mx_search_merge_bits(mx_search *search);
+
 /* Notes that work on `depth` begins. False, having given up, if that is past the bound. */
 bool mx_search_enter(mx_search *search, int64_t depth);
 void mx_search_note_safe(mx_search *search, int64_t depth);
+/* The greatest depth that this or another engine has shown safe. */
+int64_t mx_search_known_safe(const mx_search *search);
 
 /* The conclusions. `choices` and `chooser` are as in mx_undo_trace, and `invariant` is over the
  * problem's variables. */

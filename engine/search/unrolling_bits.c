@@ -46,9 +46,7 @@ static mx_frame extend(mx_unrolling *path)
         images[circuit->inputs.items[i]] = mx_aig_source(&self->aig);
         mx_list_push(&self->inputs, images[circuit->inputs.items[i]]);
     }
-    for (uint32_t node = circuit->source_count + 1; node < circuit->aig.count; node++)
-        images[node] = mx_aig_and(&self->aig, mx_lit_image(images, circuit->aig.nodes[node].left),
-                                  mx_lit_image(images, circuit->aig.nodes[node].right));
+    mx_circuit_copy_gates(circuit, &self->aig, images);
     if (self->length++ == 0 && self->origin == MX_FROM_START)
         mx_cnf_require(&self->cnf, mx_lit_image(images, circuit->init));
     return (mx_frame){mx_lit_image(images, circuit->constraint),

@@ -23,7 +23,8 @@ static uint32_t impossible_length(mx_search *search)
     if (!can_stop && problem->init == MX_TRUE)
         return 0;
     int64_t deadline = processor_time() + BUDGET_MICROSECONDS;
-    g_autoptr(mx_unrolling) path = mx_unrolling_new(search, MX_FROM_START);
+    /* Not on the circuit, whose runs also end at its traps. */
+    g_autoptr(mx_unrolling) path = mx_word_unrolling_new(search, MX_FROM_START);
     for (uint32_t length = 1, found = 0; length <= (can_stop ? MOST_STATES : 1); length++) {
         mx_frame frame = path->extend(path);
         mx_answer answer = path->solve(path, &frame.constraint, 1, &found);
@@ -53,7 +54,7 @@ static void add_conjuncts(const mx_flat *flat, const GArray *conjuncts, mx_map *
         guint known = 0;
         if (formula.attribute != MX_ASSUMPTION) {
             mx_list_push(&run->system, term);
-        } else if (g_ptr_array_find(run->names, formula.name, &known)) {
+        } else if (run->assumptions.count && g_ptr_array_find(run->names, formula.name, &known)) {
             run->assumptions.items[known] =
                 mx_binary(flat->terms, MX_AND, run->assumptions.items[known], term);
         } else {

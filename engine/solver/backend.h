@@ -18,11 +18,11 @@ typedef struct {
 /* The first member of each backend's own state. */
 struct mx_smt {
     const mx_backend *backend;
-    int64_t deadline;
 };
 
 struct mx_context {
     mx_terms *terms;
+    bool is_for_search;
     struct mx_z3 *z3; /* NULL until needed */
 };
 

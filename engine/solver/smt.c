@@ -7,6 +7,13 @@ mx_context *mx_context_new(mx_terms *terms)
     return context;
 }
 
+mx_context *mx_search_context_new(mx_terms *terms)
+{
+    mx_context *context = mx_context_new(terms);
+    context->is_for_search = true;
+    return context;
+}
+
 void mx_context_free(mx_context *context)
 {
     if (context)
@@ -37,15 +44,9 @@ void mx_smt_assert(mx_smt *smt, mx_term formula)
         smt->backend->add(smt, formula);
 }
 
-void mx_smt_set_deadline(mx_smt *smt, int64_t deadline)
-{
-    smt->deadline = deadline;
-}
-
 mx_answer mx_smt_check(mx_smt *smt, const mx_term *assumptions, uint32_t count)
 {
-    if (smt->deadline && g_get_monotonic_time() > smt->deadline)
-        return MX_UNKNOWN;
+
     return smt->backend->check(smt, assumptions, count);
 }
 

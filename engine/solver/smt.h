@@ -14,6 +14,8 @@ typedef struct mx_smt mx_smt;
 const char *mx_smt_version(void);
 
 mx_context *mx_context_new(mx_terms *terms);
+/* The same, with the solvers tuned for an engine's many queries. */
+mx_context *mx_search_context_new(mx_terms *terms);
 void mx_context_free(mx_context *context);
 /* Computes with algebraic numbers for an evaluator. */
 mx_oracle mx_context_oracle(mx_context *context);
@@ -23,9 +25,6 @@ mx_smt *mx_smt_new(mx_context *context, unsigned features);
 void mx_smt_free(mx_smt *smt);
 
 void mx_smt_assert(mx_smt *smt, mx_term formula);
-/* Asks later checks to give up once g_get_monotonic_time passes `deadline`; 0 for never. A solver
- * may be late. */
-void mx_smt_set_deadline(mx_smt *smt, int64_t deadline);
 /* Assumptions are any formulas, and hold for this check alone. */
 mx_answer mx_smt_check(mx_smt *smt, const mx_term *assumptions, uint32_t count);
 

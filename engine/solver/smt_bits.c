@@ -31,7 +31,7 @@ static mx_answer check(mx_smt *smt, const mx_term *assumptions, uint32_t count)
     g_auto(mx_list) lits = {0};
     for (uint32_t i = 0; i < count; i++)
         mx_list_push(&lits, literal_of(self, assumptions[i]));
-    mx_sat_set_deadline(self->cnf.sat, smt->deadline);
+
     return mx_cnf_solve(&self->cnf, lits.items, lits.count);
 }
 

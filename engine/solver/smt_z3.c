@@ -40,18 +40,6 @@ static void forget_answer(z3_solver *self)
     g_clear_pointer(&self->core, g_hash_table_unref);
 }
 
-static void set_timeout(const z3_solver *self)
-{
-    Z3_context context = self->z3->context;
-    int64_t milliseconds = (self->base.deadline - g_get_monotonic_time()) / 1000;
-    Z3_params params = Z3_mk_params(context);
-    Z3_params_inc_ref(context, params);
-    Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "timeout"),
-                       (unsigned)CLAMP(milliseconds, 1, INT32_MAX));
-    Z3_solver_set_params(context, self->solver, params);
-    Z3_params_dec_ref(context, params);
-}
-
 static Z3_lbool check_afresh(const z3_solver *self, const GPtrArray *assumed)
 {
     Z3_context context = self->z3->context;
@@ -76,8 +64,7 @@ static mx_answer check(mx_smt *smt, const mx_term *assumptions, uint32_t count)
     }
     if (self->is_broken)
         return MX_UNKNOWN;
-    if (smt->deadline)
-        set_timeout(self);
+
     Z3_lbool answer = self->starts_afresh
                           ? check_afresh(self, assumed)
                           : Z3_solver_check_assumptions(self->z3->context, self->solver,
@@ -160,6 +147,18 @@ static void release(mx_smt *smt)
     g_free(self);
 }
 
+/* Z3's older simplex is the quicker on many small queries. Checks of evidence keep the default, so
+ * a proof in linear arithmetic has passed both. */
+static void use_older_simplex(const z3_solver *self)
+{
+    Z3_context context = self->z3->context;
+    Z3_params params = Z3_mk_params(context);
+    Z3_params_inc_ref(context, params);
+    Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "arith.solver"), 2);
+    Z3_solver_set_params(context, self->solver, params);
+    Z3_params_dec_ref(context, params);
+}
+
 mx_smt *mx_smt_z3_new(mx_context *context, unsigned features)
 {
     static const mx_backend backend = {add, check, needed, value, project, release, NULL};
@@ -170,6 +169,8 @@ mx_smt *mx_smt_z3_new(mx_context *context, unsigned features)
     self->starts_afresh = features & MX_USES_NONLINEAR;
     self->solver = (self->starts_afresh ? Z3_mk_solver : Z3_mk_simple_solver)(self->z3->context);
     Z3_solver_inc_ref(self->z3->context, self->solver);
+    if (context->is_for_search && !self->starts_afresh)
+        use_older_simplex(self);
     return &self->base;
 }
 

@@ -68,6 +68,7 @@ static mx_term import_datatype(mx_z3 *z3, Z3_func_decl function, const mx_sort *
 {
     Z3_context context = z3->context;
     bool builds = Z3_get_decl_kind(context, function) == Z3_OP_DT_CONSTRUCTOR;
+    g_assert(builds || args->count == 1);
     const mx_sort *datatype = builds ? sort : mx_sort_of(z3->terms, args->items[0]);
     Z3_sort own = mx_z3_sort(z3, datatype);
     for (uint32_t i = 0; i < datatype->constructor_count; i++) {

@@ -25,7 +25,7 @@ typedef struct {
     int at[PAIRS];
 } table;
 
-#define EACH(i) for (int i = 0; (i) < PAIRS; (i)++)
+#define EACH_PAIR for (int i = 0; i < PAIRS; i++)
 
 static int pick(generator *gen, int count)
 {
@@ -41,14 +41,14 @@ static void write_variable(generator *gen, int variable, bool primed, table *res
 {
     g_string_append_printf(gen->out, " v%d%s", variable, primed ? "'" : "");
     gen->has_primed |= primed;
-    EACH(i) result->at[i] = digit(primed ? i % STATES : i / STATES, variable);
+    EACH_PAIR result->at[i] = digit(primed ? i % STATES : i / STATES, variable);
 }
 
 static void write_constant(generator *gen, type of, table *result)
 {
     int value = pick(gen, sizes[of]);
     g_string_append_printf(gen->out, " %s", constants[of][value]);
-    EACH(i) result->at[i] = value;
+    EACH_PAIR result->at[i] = value;
 }
 
 static int apply(char op, int a, int b)
@@ -101,7 +101,7 @@ static void write_term(generator *gen, type of, int depth, table *result)
         write_term(gen, operands, depth - 1, &parts[0]);
         write_term(gen, operands, depth - 1, &parts[1]);
         g_string_append_c(gen->out, ')');
-        EACH(i)
+        EACH_PAIR
         result->at[i] =
             apply(operators[row].op, parts[0].at[i], parts[1].at[i]) & (of == WORD ? 3 : -1);
         return;
@@ -112,7 +112,7 @@ static void write_term(generator *gen, type of, int depth, table *result)
         write_term(gen, of, depth - 1, &parts[0]);
         write_term(gen, of, depth - 1, &parts[1]);
         g_string_append_c(gen->out, ')');
-        EACH(i) result->at[i] = parts[!result->at[i]].at[i];
+        EACH_PAIR result->at[i] = parts[!result->at[i]].at[i];
         return;
     }
     for (int tries = 0; tries < 3; tries++) {
@@ -135,7 +135,7 @@ static void write_equation(generator *gen, int variable, bool primed, int depth,
     depth < 0 ? write_constant(gen, gen->types[variable], right)
               : write_term(gen, gen->types[variable], depth, right);
     g_string_append_c(gen->out, ')');
-    EACH(i) result->at[i] = result->at[i] == right->at[i];
+    EACH_PAIR result->at[i] = result->at[i] == right->at[i];
 }
 
 /* The ways in which people define a next value. */
@@ -154,12 +154,12 @@ static void write_update(generator *gen, int variable, table *result)
     g_string_append(gen->out, style ? "" : ") (=> (not c)");
     write_equation(gen, variable, true, 1, &cases[1]);
     g_string_append(gen->out, style ? "))" : ")))");
-    EACH(i) result->at[i] = cases[!result->at[i]].at[i];
+    EACH_PAIR result->at[i] = cases[!result->at[i]].at[i];
 }
 
 static void conjoin(truth *into, const table *part)
 {
-    EACH(i) into->holds[i] = into->holds[i] && part->at[i];
+    EACH_PAIR into->holds[i] = into->holds[i] && part->at[i];
 }
 
 static void write_trans(generator *gen, truth *trans)
@@ -180,7 +180,7 @@ static void write_trans(generator *gen, truth *trans)
             conjoin(branch, part);
         }
         g_string_append_c(gen->out, ')');
-        EACH(i)
+        EACH_PAIR
         trans->holds[i] |=
             branch->holds[i] &&
             (gen->rigid < 0 || digit(i / STATES, gen->rigid) == digit(i % STATES, gen->rigid));
@@ -216,7 +216,7 @@ static void write_inv(generator *gen, truth *inv)
     memset(inv->holds, true, PAIRS);
     g_string_append(gen->out, "\n :inv (and");
     for (int variable = 0; variable < VARIABLES; variable++) {
-        EACH(i) inv->holds[i] &= digit(i / STATES, variable) < sizes[gen->types[variable]];
+        EACH_PAIR inv->holds[i] &= digit(i / STATES, variable) < sizes[gen->types[variable]];
         if (gen->types[variable] == INTEGER)
             g_string_append_printf(gen->out, " (<= 0 v%d 3)", variable);
         if (pick(gen, 12) == 0) {
@@ -246,8 +246,8 @@ static void write_check(generator *gen, random_system *system, bool with_fairnes
         write_condition(gen, "current", 5, &system->init, names);
     if (pick(gen, 3) == 0) {
         write_condition(gen, "assumption", 0, assumption, names);
-        EACH(i)
-        (assumption->is_primed ? &system->trans : &system->inv)->holds[i] &= assumption->holds[i];
+        EACH_PAIR(assumption->is_primed ? &system->trans : &system->inv)->holds[i] &=
+            assumption->holds[i];
     }
     system->goal_count = with_fairness ? pick(gen, 3) : 1 + (pick(gen, 3) == 0);
     system->fairness_count = with_fairness ? 1 + pick(gen, 2) : 0;
@@ -285,7 +285,8 @@ random_system *random_system_new(guint32 seed, bool with_fairness)
     write_inv(&gen, &system->inv);
     write_trans(&gen, &system->trans);
     for (int variable = 0; variable < VARIABLES; variable++)
-        EACH(i) system->trans.holds[i] &= digit(i % STATES, variable) < sizes[gen.types[variable]];
+        EACH_PAIR system->trans.holds[i] &=
+            digit(i % STATES, variable) < sizes[gen.types[variable]];
     write_check(&gen, system, with_fairness);
     return system;
 }

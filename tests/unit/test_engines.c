@@ -161,6 +161,23 @@ ParameterizedTest(task_number *number, engines, decide)
     }
 }
 
+Test(engines, no_trace_is_longer_than_the_bound)
+{
+    const char *sources[] = {UP ASK("(= x 9)", "false"),
+                             "(define-system s :output ((n (_ BitVec 4))) :init (= n #x0) :trans "
+                             "(= n' (bvadd n #x1)))" ASK("(= n #x9)", "false")};
+    for (const mx_engine *engine = mx_engines; engine->name; engine++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+            g_autoptr(json_t) short_of = run_engine(sources[i], 0, engine->run, 8);
+            g_autoptr(json_t) enough = run_engine(sources[i], 0, engine->run, 9);
+            cr_expect(mx_wire_is(short_of, "reason", "bound") &&
+                          mx_wire_integer(short_of, "safe_depth") == 8,
+                      "%s", engine->name);
+            cr_expect(mx_wire_is(enough, "verdict", "reachable"), "%s", engine->name);
+        }
+    }
+}
+
 static void expect_trace(const char *source, const char *expected)
 {
     g_autoptr(json_t) result = run_engine(source, 0, mx_run_bmc, 5);

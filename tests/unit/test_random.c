@@ -10,25 +10,44 @@ static guint32 seed_count(guint32 usual)
     return wanted ? (guint32)strtoul(wanted, NULL, 10) : usual;
 }
 
-static void agree_with_brute_force(void (*run)(mx_search *search), bool proves, guint32 usual)
+/* What an engine must manage. Every answer that it does give must be right. */
+enum {
+    SHORTEST = 1,
+    PROVES = 2,
+    /* Ruling out long simple paths is a pigeonhole problem, so it gets a bound. */
+    MOSTLY = 4,
+    CIRCUITS_ONLY = 8,
+    BRANCHES = 16,
+};
+
+static void agree_with_brute_force(void (*run)(mx_search *search), unsigned duty, guint32 usual)
 {
-    /* Ruling out long simple paths is a pigeonhole problem, so kind gets a bound, as bmc does. */
-    bool is_bounded = !proves || run == mx_run_kind;
-    guint32 count = seed_count(usual), reachable = 0, deep = 0, undecided = 0;
-    for (guint32 seed = 0; seed < count; seed++) {
+    guint32 count = 0, reachable = 0, deep = 0, undecided = 0;
+    for (guint32 seed = 0; count < seed_count(usual); seed++) {
         g_autoptr(random_system) system = random_system_new(seed, false);
+        if ((duty & CIRCUITS_ONLY) && system->has_integers)
+            continue;
         const char *source = system->source->str;
         int length = shortest_trace(system, false);
-        g_autoptr(json_t) result = run_engine(source, 0, run, is_bounded ? MAX(length, 8) : -1);
-        if (proves && length < 0 && mx_wire_is(result, "reason", "bound")) {
+        bool is_bounded = !(duty & PROVES) || (duty & MOSTLY);
+        mx_attempt attempt = {.run = run,
+                              .bound = is_bounded ? MAX(length, 8) : -1,
+                              .solves_branches = duty & BRANCHES};
+        g_autoptr(json_t) result = run_attempt(source, 0, attempt, false);
+        count++;
+        if ((duty & MOSTLY) && length < 0 && mx_wire_is(result, "reason", "bound")) {
             undecided++;
             continue;
         }
-        const char *expected = length >= 0 ? "reachable" : proves ? "unreachable" : "unknown";
+        const char *expected = length >= 0     ? "reachable"
+                               : duty & PROVES ? "unreachable"
+                                               : "unknown";
         cr_assert(mx_wire_is(result, "verdict", expected), "seed %u is %s: %s\n%s", seed, expected,
                   mx_wire_text(result, "detail"), source);
         if (length >= 0) {
-            cr_assert(proves || trace_length(result) == length, "seed %u\n%s", seed, source);
+            cr_assert(!is_bounded || trace_length(result) <= attempt.bound, "seed %u", seed);
+            cr_assert(!(duty & SHORTEST) || trace_length(result) == length, "seed %u\n%s", seed,
+                      source);
             cr_assert(mx_wire_integer(result, "safe_depth") < length, "seed %u\n%s", seed, source);
         }
         reachable += length >= 0;
@@ -41,22 +60,41 @@ static void agree_with_brute_force(void (*run)(mx_search *search), bool proves, 
 
 Test(random, bmc)
 {
-    agree_with_brute_force(mx_run_bmc, false, 200);
+    agree_with_brute_force(mx_run_bmc, SHORTEST, 200);
+    agree_with_brute_force(mx_run_striding_bmc, BRANCHES, 200);
 }
 
 Test(random, kind)
 {
-    agree_with_brute_force(mx_run_kind, true, 200);
+    agree_with_brute_force(mx_run_kind, PROVES | MOSTLY | SHORTEST, 200);
+    agree_with_brute_force(mx_run_kind_step, PROVES | MOSTLY | BRANCHES, 120);
 }
 
-Test(random, ic3)
+Test(random, word_level_ic3)
 {
-    agree_with_brute_force(mx_run_ic3, true, 200);
+    agree_with_brute_force(mx_run_word_ic3, PROVES, 200);
+}
+
+Test(random, bit_level_ic3)
+{
+    agree_with_brute_force(mx_run_bit_ic3, PROVES | CIRCUITS_ONLY, 400);
+    agree_with_brute_force(mx_run_plain_bit_ic3, PROVES | CIRCUITS_ONLY | BRANCHES, 400);
 }
 
 Test(random, spacer)
 {
-    agree_with_brute_force(mx_run_spacer, true, 120);
+    agree_with_brute_force(mx_run_spacer, PROVES, 120);
+}
+
+Test(random, simulation_finds_a_deep_trace)
+{
+    const char *source = "(define-system s :input ((up Bool) (reset (_ BitVec 12))) :output ((n (_ "
+                         "BitVec 8))) :init (= n #x00)"
+                         " :inv (distinct reset #x001) :trans (and up (= n' (ite (= reset #xfff) "
+                         "#x00 (bvadd n #x01)))))"
+                         "(check-system s :reachable (g (= n #xc8)) :query (q (g)))";
+    g_autoptr(json_t) result = run_engine(source, 0, mx_run_simulation, -1);
+    cr_expect(mx_wire_is(result, "verdict", "reachable") && trace_length(result) >= 200);
 }
 
 Test(random, strict_semantics)

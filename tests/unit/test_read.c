@@ -155,6 +155,9 @@ Test(read, files_as_they_really_come)
         {TRANS("(= (_ bv5 4) #xA #xa)"), "(and (= #b0101 #b1010) (= #b1010 #b1010))"},
         {TRANS("(or (and) (and b))"), "(or true b)"},
         {TRANS("(let ((x b) (b x)) (and x (= b 1)))"), "(and b (= x 1))"},
+        {"(declare-enum-sort Op (load store))" SYSTEM
+         " :local ((m (Array Op Op))) :trans (= m' (store m load store)))",
+         "(= m' (store m load store))"},
         {"(declare-const x Bool)" TRANS("(= x 1)"), "(= x 1)"},
         {SYSTEM " :local ((ite Bool)) :trans (ite ite b b))", "(ite ite b b)"},
         {"\uFEFF\r\n" JSON_EQUAL(ID("\"|a b|'\""), ID("\"c\"")), "(= |a b|' 7)"},

@@ -17,7 +17,9 @@ static mx_term new_switch(mx_terms *terms)
 
 static void assert_when(mx_ic3 *ic3, mx_term condition, mx_term formula)
 {
-    mx_smt_assert(ic3->smt, mx_simple_or(ic3->terms, mx_negate(ic3->terms, condition), formula));
+    mx_term implication = mx_simple_or(ic3->terms, mx_negate(ic3->terms, condition), formula);
+    mx_smt_assert(ic3->states, implication);
+    mx_smt_assert(ic3->steps, implication);
 }
 
 void mx_ic3_init(mx_ic3 *ic3, mx_search *search)
@@ -27,8 +29,8 @@ void mx_ic3_init(mx_ic3 *ic3, mx_search *search)
     *ic3 = (mx_ic3){.search = search,
                     .problem = problem,
                     .terms = terms,
-                    .smt = mx_smt_new(search->context, search->features),
-                    .moves = new_switch(terms),
+                    .states = mx_smt_new(search->context, search->features),
+                    .steps = mx_smt_new(search->context, search->features),
                     .lemmas = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
     for (uint32_t i = 0; i < problem->latches.count; i++) {
         mx_term latch = problem->latches.items[i], next = mx_map_get(&problem->next, latch);
@@ -37,17 +39,18 @@ void mx_ic3_init(mx_ic3 *ic3, mx_search *search)
                            : next;
         mx_map_put(&ic3->priming, latch, copy);
         mx_map_put(&ic3->unfolding, latch, next);
-        mx_smt_assert(ic3->smt, mx_simple_equal(terms, copy, next));
+        mx_smt_assert(ic3->steps, mx_simple_equal(terms, copy, next));
     }
-    mx_smt_assert(ic3->smt, problem->constraint);
-    assert_when(ic3, ic3->moves, problem->step);
+    mx_smt_assert(ic3->steps, problem->step);
+    assert_when(ic3, MX_TRUE, problem->constraint);
     mx_ic3_add_frame(ic3);
     assert_when(ic3, ic3->switches.items[0], mx_problem_start(problem));
 }
 
 void mx_ic3_clear(mx_ic3 *ic3)
 {
-    mx_smt_free(ic3->smt);
+    mx_smt_free(ic3->states);
+    mx_smt_free(ic3->steps);
     mx_list_clear(&ic3->switches);
     g_ptr_array_unref(ic3->lemmas);
     mx_map_clear(&ic3->priming);
@@ -68,14 +71,20 @@ uint32_t mx_ic3_last_frame(const mx_ic3 *ic3)
     return ic3->switches.count - 1;
 }
 
-mx_answer mx_ic3_meets(mx_ic3 *ic3, uint32_t level, const mx_list *formulas)
+static mx_answer ask(mx_ic3 *ic3, mx_smt *smt, uint32_t level, const mx_list *formulas)
 {
     g_auto(mx_list) assumptions = {0};
     mx_list_push(&assumptions, ic3->switches.items[level]);
     if (level > 0) /* which leaves the solver no choice about the frames below */
         mx_list_push(&assumptions, mx_negate(ic3->terms, ic3->switches.items[level - 1]));
     mx_list_append(&assumptions, formulas->items, formulas->count);
-    return mx_smt_check(ic3->smt, assumptions.items, assumptions.count);
+    ic3->smt = smt;
+    return mx_smt_check(smt, assumptions.items, assumptions.count);
+}
+
+mx_answer mx_ic3_meets(mx_ic3 *ic3, uint32_t level, const mx_list *formulas)
+{
+    return ask(ic3, ic3->states, level, formulas);
 }
 
 static mx_term outside(mx_terms *terms, const mx_list *cube)
@@ -91,9 +100,9 @@ mx_answer mx_ic3_can_enter(mx_ic3 *ic3, uint32_t level, const mx_list *cube, mx_
     g_auto(mx_list) formulas = {0};
     for (uint32_t i = 0; i < cube->count; i++)
         mx_list_push(&formulas, mx_simplify(ic3->terms, cube->items[i], &ic3->priming));
-    mx_list_push(&formulas, ic3->moves);
+
     mx_list_push(&formulas, outside(ic3->terms, cube));
-    mx_answer answer = mx_ic3_meets(ic3, level - 1, &formulas);
+    mx_answer answer = ask(ic3, ic3->steps, level - 1, &formulas);
     if (answer == MX_UNSAT && core) {
         core->count = 0;
         for (uint32_t i = 0; i < cube->count; i++)

@@ -113,10 +113,11 @@ static const obligation *block(mx_ic3 *ic3, GPtrArray *all)
         }
         if (ic3->is_stuck)
             break;
-        /* These states still lead to the goal, so the frame above must lose them too. */
+        /* These states still lead to the goal, so the frame above must lose them too. That finds
+         * traces longer than the frames, which a bound forbids. */
         g_queue_pop_head(open);
         next->level = (is_open ? learn(ic3, next, &core) : next->level) + 1;
-        if (next->level <= mx_ic3_last_frame(ic3))
+        if (next->level <= mx_ic3_last_frame(ic3) && ic3->search->bound < 0)
             g_queue_insert_sorted(open, next, compare_levels, NULL);
     }
     return NULL;
@@ -140,7 +141,7 @@ static bool clear_last_frame(mx_ic3 *ic3)
     return !ic3->is_stuck;
 }
 
-void mx_run_ic3(mx_search *search)
+void mx_run_word_ic3(mx_search *search)
 {
     mx_ic3 ic3;
     mx_ic3_init(&ic3, search);

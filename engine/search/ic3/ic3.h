@@ -11,9 +11,10 @@ typedef struct {
     mx_search *search; /* borrowed */
     const mx_problem *problem;
     mx_terms *terms;
-    /* Holds the constraint and the next-state functions. The rest is switched on by assumption. */
-    mx_smt *smt;
-    mx_term moves;     /* switches on the step constraint */
+    /* Both solvers hold the constraint and the frames. Only the second holds the transition, which
+     * would slow the many questions that are about one state. */
+    mx_smt *states, *steps;
+    mx_smt *smt;       /* whichever answered last */
     mx_list switches;  /* switches[k] switches on frame k */
     GPtrArray *lemmas; /* lemmas[k]: the cubes ruled out of frame k and of no later one */
     mx_map priming;    /* from each latch to its copy in the next state */

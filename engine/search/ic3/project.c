@@ -4,13 +4,15 @@
  *
  *   1. Keep only the literals that make the formula true in the model, with every `ite` resolved as
  *      the model resolves it. That is a conjunction which implies the formula.
- *   2. Remove the inputs from it. In linear arithmetic the model picks one of the finitely many
- *      cases of quantifier elimination. Where that fails, an input takes its value in the model. */
+ *   2. Remove the inputs from it. An equation may give one outright. In linear arithmetic the model
+ * picks one of the finitely many cases of quantifier elimination. Where that fails, an input takes
+ * its value in the model. */
 #include "engine/search/ic3/ic3.h"
 
 #include "engine/model/walk.h"
 #include "engine/pass/linear.h"
 #include "engine/pass/simplify.h"
+#include "engine/pass/solve.h"
 
 typedef struct {
     mx_terms *terms;
@@ -19,6 +21,7 @@ typedef struct {
     mx_map seen;    /* those that have been */
     mx_map settled; /* from a term to the same without choices */
     mx_list *literals;
+    bool keeps_equations; /* which can be solved for an input */
 } implicant;
 
 static bool holds(const implicant *cut, mx_term formula)
@@ -59,6 +62,10 @@ static void add_comparison(implicant *cut, mx_node atom, bool value)
 {
     mx_terms *terms = cut->terms;
     mx_term a = settle(cut, atom.args[0]), b = settle(cut, atom.args[1]);
+    if (atom.op == MX_EQUAL && value && cut->keeps_equations) {
+        mx_list_push(cut->literals, mx_simple_equal(terms, a, b));
+        return;
+    }
     if (atom.op == MX_EQUAL && value) {
         mx_list_push(cut->literals, mx_linear_compare(terms, MX_AT_MOST, a, b));
         mx_list_push(cut->literals, mx_linear_compare(terms, MX_AT_MOST, b, a));
@@ -138,29 +145,26 @@ static bool find_implicant(mx_ic3 *ic3, implicant *cut, mx_term formula)
     return true;
 }
 
-static void find_inputs(const mx_ic3 *ic3, mx_term formula, mx_list *inputs)
-{
-    g_auto(mx_map) seen = {0};
-    g_auto(mx_list) variables = {0};
-    mx_variables(ic3->terms, formula, &seen, &variables);
-    inputs->count = 0;
-    for (uint32_t i = 0; i < variables.count; i++)
-        if (!mx_map_get(&ic3->problem->next, variables.items[i]))
-            mx_list_push(inputs, variables.items[i]);
-}
-
 /* Step 2. */
 static mx_term remove_inputs(mx_ic3 *ic3, const mx_evaluator *model, mx_term formula)
 {
-    g_auto(mx_list) inputs = {0};
-    find_inputs(ic3, formula, &inputs);
-    g_auto(mx_list) numeric = {0};
     g_auto(mx_map) values = {0};
-    for (uint32_t i = 0; i < inputs.count; i++) {
-        if (mx_sort_is_numeric(mx_sort_of(ic3->terms, inputs.items[i])))
-            mx_list_push(&numeric, inputs.items[i]);
-        mx_map_put(&values, inputs.items[i], mx_map_get(&model->values, inputs.items[i]));
+    for (uint32_t i = 0; i < ic3->problem->inputs.count; i++) {
+        mx_term input = ic3->problem->inputs.items[i], value = mx_map_get(&model->values, input);
+        if (value)
+            mx_map_put(&values, input, value);
     }
+    g_auto(mx_map) solved = {0};
+    formula = mx_solve_for(ic3->terms, formula, &values, &solved);
+
+    g_auto(mx_map) seen = {0};
+    g_auto(mx_list) left = {0};
+    g_auto(mx_list) numeric = {0};
+    mx_variables(ic3->terms, formula, &seen, &left);
+    for (uint32_t i = 0; i < left.count; i++)
+        if (mx_map_get(&values, left.items[i]) &&
+            mx_sort_is_numeric(mx_sort_of(ic3->terms, left.items[i])))
+            mx_list_push(&numeric, left.items[i]);
     return mx_simplify(ic3->terms, mx_smt_project(ic3->smt, &numeric, formula), &values);
 }
 
@@ -187,10 +191,13 @@ bool mx_ic3_project(mx_ic3 *ic3, mx_term formula, mx_list *cube)
                                mx_smt_chooser(ic3->smt),
                                mx_context_oracle(ic3->search->context),
                                {0}},
-                     .literals = cube};
-    bool ok = find_implicant(ic3, &cut, formula) &&
-              find_implicant(ic3, &cut, remove_inputs(ic3, &cut.model, mx_all(ic3->terms, cube))) &&
-              can_be_written(ic3->terms, mx_all(ic3->terms, cube));
+                     .literals = cube,
+                     .keeps_equations = true};
+    bool ok = find_implicant(ic3, &cut, formula);
+    cut.keeps_equations = false;
+    ok = ok &&
+         find_implicant(ic3, &cut, remove_inputs(ic3, &cut.model, mx_all(ic3->terms, cube))) &&
+         can_be_written(ic3->terms, mx_all(ic3->terms, cube));
     mx_evaluator_clear(&cut.model);
     mx_list_clear(&cut.open);
     mx_map_clear(&cut.seen);
