@@ -48,7 +48,7 @@ function(mx_layer name folder)
     target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(part proto engine server clients)
+foreach(part proto engine server clients clients/web deploy)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
         add_subdirectory(${part})
     endif()

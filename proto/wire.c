@@ -1,6 +1,5 @@
 #include "proto/wire.h"
 
-#include <glib.h>
 #include <string.h>
 
 static int append(const char *bytes, size_t length, void *text)
@@ -38,4 +37,13 @@ int64_t mx_wire_integer(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_integer(value) ? json_integer_value(value) : -1;
+}
+
+GString *mx_wire_document(const json_t *document)
+{
+    if (!json_object_get(document, "base64"))
+        return g_string_new(mx_wire_text(document, "text"));
+    gsize length = 0;
+    g_autofree guchar *bytes = g_base64_decode(mx_wire_text(document, "base64"), &length);
+    return g_string_new_len((const char *)bytes, (gssize)length);
 }

@@ -2,6 +2,7 @@
 #ifndef MX_PROTO_WIRE_H
 #define MX_PROTO_WIRE_H
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,5 +24,9 @@ bool mx_wire_is(const json_t *object, const char *key, const char *text);
 
 /* A field's integer, or -1 if there is no such integer. */
 int64_t mx_wire_integer(const json_t *object, const char *key);
+
+/* The content of a `document`, which has a `text` or, if it is binary, `base64`. The caller frees
+ * it. */
+GString *mx_wire_document(const json_t *document);
 
 #endif

@@ -107,5 +107,5 @@ void mx_ask_about_job(mx_request *request, const mx_question *question, GBytes *
 void mx_ask_reply_with_document(mx_request *request, json_t *document)
 {
     mx_exchange_reply(request->exchange, 200, mx_wire_text(document, "media_type"),
-                      g_string_new(mx_wire_text(document, "text")));
+                      mx_wire_document(document));
 }
