@@ -86,6 +86,26 @@ mx_query *mx_script_add_query(mx_script *script, mx_check *check)
     return query;
 }
 
+mx_check *mx_script_add_plain_check(mx_script *script, const mx_system *system)
+{
+    mx_check *check = mx_script_add_check(script, system);
+    for (uint32_t i = 0; i < system->variables.count; i++)
+        g_ptr_array_add(check->names,
+                        (char *)mx_symbol_of(script->terms, system->variables.items[i])->name);
+    return check;
+}
+
+mx_formula *mx_script_condition(mx_script *script, mx_attribute attribute, mx_term term,
+                                uint32_t offset, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *name = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    mx_formula formula = {attribute, mx_script_keep(script, name), term, offset};
+    return mx_arena_copy(&script->arena, &formula, sizeof formula);
+}
+
 const char *mx_script_keep(mx_script *script, const char *text)
 {
     return mx_arena_text(&script->arena, text, strlen(text));

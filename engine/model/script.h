@@ -84,6 +84,12 @@ mx_system *mx_script_add_system(mx_script *script);
 mx_check *mx_script_add_check(mx_script *script, const mx_system *system);
 mx_query *mx_script_add_query(mx_script *script, mx_check *check);
 
+/* A check that keeps the system's own names, which must differ from each other. */
+mx_check *mx_script_add_plain_check(mx_script *script, const mx_system *system);
+/* A condition for queries to list, which the script owns. The format gives its name. */
+mx_formula *mx_script_condition(mx_script *script, mx_attribute attribute, mx_term term,
+                                uint32_t offset, const char *format, ...) G_GNUC_PRINTF(5, 6);
+
 const char *mx_script_keep(mx_script *script, const char *text);
 
 /* Appends `~` to `name` while `taken` has it, adds the result to `taken` and returns it. */

@@ -1,12 +1,40 @@
 #include "engine/read/task.h"
 
+#include "engine/read/btor2.h"
 #include "engine/read/parse.h"
 
 #include <string.h>
 
+static bool read_commands(mx_task *task)
+{
+    for (uint32_t i = 0; i < task->commands.count; i++)
+        if (!mx_read_command(&task->reader, &task->commands.items[i]))
+            return false;
+    return true;
+}
+
+static bool read_json(mx_task *task)
+{
+    return mx_parse_json(&task->arena, task->source, task->length, &task->commands, &task->fault) &&
+           read_commands(task);
+}
+
+static bool read_text(mx_task *task)
+{
+    return mx_parse_text(&task->arena, task->source, task->length, &task->commands, &task->fault) &&
+           read_commands(task);
+}
+
+static bool is_json(const char *source, size_t length G_GNUC_UNUSED)
+{
+    char first = source[strspn(source, " \t\r\n")];
+    return first == '[' || first == '{';
+}
+
 const mx_format mx_formats[] = {
-    {"json", "MoXI JSON, as in the published schema", "[{", mx_parse_json},
-    {"moxi", "MoXI text", NULL, mx_parse_text},
+    {"json", "MoXI JSON, as in the published schema", is_json, read_json, true},
+    {"btor2", "Btor2, the word-level format of hardware", mx_is_btor2, mx_read_btor2, false},
+    {"moxi", "MoXI text", NULL, read_text, true},
     {0},
 };
 
@@ -18,11 +46,10 @@ const mx_format *mx_format_named(const char *name)
     return NULL;
 }
 
-static const mx_format *format_of(const char *source)
+static const mx_format *format_of(const char *source, size_t length)
 {
-    char first = source[strspn(source, " \t\r\n")];
     const mx_format *format = mx_formats;
-    while (format->first_bytes && !(first && strchr(format->first_bytes, first)))
+    while (format->recognises && !format->recognises(source, length))
         format++;
     return format;
 }
@@ -32,24 +59,13 @@ size_t mx_byte_order_mark(const char *source)
     return g_str_has_prefix(source, "\uFEFF") ? 3 : 0;
 }
 
-static bool read_commands(mx_task *task)
-{
-    if (!task->format->parse(&task->arena, task->source, task->length, &task->commands,
-                             &task->fault))
-        return false;
-    for (uint32_t i = 0; i < task->commands.count; i++)
-        if (!mx_read_command(&task->reader, &task->commands.items[i]))
-            return false;
-    return true;
-}
-
 bool mx_task_read(mx_task *task, const char *source, size_t length, const mx_format *format)
 {
     size_t mark = mx_byte_order_mark(source);
     *task = (mx_task){.source = source + mark, .length = length - mark, .script = mx_script_new()};
-    task->format = format ? format : format_of(task->source);
+    task->format = format ? format : format_of(task->source, task->length);
     mx_reader_init(&task->reader, task->script, &task->fault);
-    return read_commands(task);
+    return task->format->read(task);
 }
 
 void mx_task_clear(mx_task *task)
@@ -57,6 +73,7 @@ void mx_task_clear(mx_task *task)
     if (!task->script)
         return;
     mx_reader_clear(&task->reader);
+    mx_design_free(task->design);
     mx_script_free(task->script);
     mx_arena_clear(&task->arena);
     task->script = NULL;

@@ -2,14 +2,19 @@
 #ifndef MX_READ_TASK_H
 #define MX_READ_TASK_H
 
+#include "engine/read/design.h"
 #include "engine/read/reader.h"
+
+typedef struct mx_task mx_task;
 
 typedef struct {
     const char *name;
     const char *summary;
-    const char *first_bytes; /* that tell a source is in this format; NULL for the default */
-    bool (*parse)(mx_arena *arena, const char *source, size_t length, mx_sexp *commands,
-                  mx_fault *fault);
+    /* Whether a source, which has a NUL at `length`, looks like this format. NULL in the last. */
+    bool (*recognises)(const char *source, size_t length);
+    /* Fills the task's script from its source, or sets its fault. */
+    bool (*read)(mx_task *task);
+    bool is_moxi; /* the task's commands say all that its script does */
 } mx_format;
 
 /* Ends with a row that has no name. */
@@ -19,16 +24,17 @@ extern const mx_format mx_formats[];
 const mx_format *mx_format_named(const char *name);
 
 /* Owns all but the source. */
-typedef struct {
+struct mx_task {
     const char *source; /* after any byte-order mark; offsets count from here */
     size_t length;
     const mx_format *format;
     mx_arena arena;
-    mx_sexp commands;
+    mx_sexp commands; /* unless the format is MoXI, only what declares sorts and functions */
     mx_script *script;
-    mx_reader reader; /* with the task's global names, to read evidence about it */
+    mx_design *design; /* NULL unless the format is one of hardware */
+    mx_reader reader;  /* with the task's global names, to read evidence about it */
     mx_fault fault;
-} mx_task;
+};
 
 /* Reads `source`, which has a NUL at `length` and outlives the task. With a NULL `format` the
  * content tells it. On failure `task->fault` says why. Either way the caller clears the task. */
