@@ -127,14 +127,19 @@ bool mx_claim_read_invariant(mx_claim_reader *in, const mx_sexp *invariant)
     return claim->has_certificate;
 }
 
-bool mx_claims_read(mx_task *task, const char *source, size_t length,
-                    const mx_claim_listener *listener)
+mx_claim_reader mx_claim_reader_new(mx_task *task, const mx_claim_listener *listener)
 {
-    mx_claim_reader in = {.reader = &task->reader, .listener = listener};
     g_hash_table_remove_all(task->reader.variables);
     task->reader.theories = MX_THEORY_ALL;
     task->reader.reads_values = true;
     task->reader.no_primes_in = "evidence";
+    return (mx_claim_reader){.reader = &task->reader, .listener = listener};
+}
+
+bool mx_claims_read(mx_task *task, const char *source, size_t length,
+                    const mx_claim_listener *listener)
+{
+    mx_claim_reader in = mx_claim_reader_new(task, listener);
     char first = source[strspn(source, " \t\r\n")];
     mx_sexp syntax;
     bool ok = first == '{' || first == '['

@@ -61,6 +61,15 @@ typedef struct {
 bool mx_claims_read(mx_task *task, const char *source, size_t length,
                     const mx_claim_listener *listener);
 
+/* Reads the members "from" and "choose" of a simulation's request, in raw JSON, about the query at
+ * `position`. The listener takes a claim whose trace has the first as its state, if it is given,
+ * and the second as its successor. Returns NULL, or the member that `task->fault` is about. */
+const char *mx_claim_read_move(mx_task *task, uint32_t position, const mx_sexp *request,
+                               mx_claim_listener listener);
+
+/* A member of a raw JSON object. NULL if it is absent or null, or if `object` is no object. */
+const mx_sexp *mx_claim_member(const mx_sexp *object, const char *key);
+
 /* The claim's definitions as an evaluator's chooser. */
 mx_oracle mx_claim_chooser(mx_claim *claim);
 

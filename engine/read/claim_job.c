@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-/* NULL if it is absent or null, or if `object` is no object. */
-static const mx_sexp *member(const mx_sexp *object, const char *key)
+const mx_sexp *mx_claim_member(const mx_sexp *object, const char *key)
 {
     for (uint32_t i = 0; object && object->kind == MX_SEXP_OBJECT && i < object->count; i += 2)
         if (!strcmp(object->items[i].text, key))
@@ -27,7 +26,7 @@ static bool expect(mx_reader *reader, const mx_sexp *json, mx_sexp_kind kind)
 static const mx_sexp *require(mx_reader *reader, const mx_sexp *object, const char *key,
                               mx_sexp_kind kind)
 {
-    const mx_sexp *value = member(object, key);
+    const mx_sexp *value = mx_claim_member(object, key);
     if (!value)
         mx_fault_set(reader->fault, object->offset, "expected an object with the key \"%s\"", key);
     return expect(reader, value, kind) ? value : NULL;
@@ -53,8 +52,7 @@ static bool blame(mx_claim_reader *in, const mx_sexp *string)
     return false;
 }
 
-/* A state, or with `state` NULL the constants. */
-static bool read_values(mx_claim_reader *in, const mx_sexp *object, mx_map *state)
+bool mx_claim_read_values(mx_claim_reader *in, const mx_sexp *object, mx_map *state)
 {
     if (!expect(in->reader, object, MX_SEXP_OBJECT))
         return false;
@@ -72,7 +70,7 @@ static bool read_values(mx_claim_reader *in, const mx_sexp *object, mx_map *stat
     return true;
 }
 
-static bool read_functions(mx_claim_reader *in, const mx_sexp *functions)
+bool mx_claim_read_functions(mx_claim_reader *in, const mx_sexp *functions)
 {
     if (!expect(in->reader, functions, MX_SEXP_LIST))
         return false;
@@ -110,11 +108,12 @@ static bool read_trace(mx_claim_reader *in, const mx_sexp *json)
 {
     mx_trace *trace = &in->claim.trace;
     const mx_sexp *states = require(in->reader, json, "states", MX_SEXP_LIST);
-    const mx_sexp *loop = member(json, "loop"), *successor = member(json, "successor");
+    const mx_sexp *loop = mx_claim_member(json, "loop"),
+                  *successor = mx_claim_member(json, "successor");
     if (!states)
         return false;
     for (uint32_t i = 0; i < states->count; i++)
-        if (!read_values(in, &states->items[i], mx_trace_extend(trace)))
+        if (!mx_claim_read_values(in, &states->items[i], mx_trace_extend(trace)))
             return false;
     in->claim.has_trace = true;
     trace->has_loop = loop != NULL;
@@ -122,18 +121,19 @@ static bool read_trace(mx_claim_reader *in, const mx_sexp *json)
     if (loop && successor)
         return mx_refuse(in->reader, successor, "a trace that loops has no other successor");
     return (!loop || mx_read_numeral(in->reader, loop, &trace->loop)) &&
-           read_values(in, successor, &trace->successor) &&
-           read_values(in, member(json, "constants"), NULL) &&
-           read_functions(in, member(json, "functions")) &&
-           read_reached(in, member(json, "reached"));
+           mx_claim_read_values(in, successor, &trace->successor) &&
+           mx_claim_read_values(in, mx_claim_member(json, "constants"), NULL) &&
+           mx_claim_read_functions(in, mx_claim_member(json, "functions")) &&
+           read_reached(in, mx_claim_member(json, "reached"));
 }
 
 static bool read_certificate(mx_claim_reader *in, const mx_sexp *json)
 {
     const mx_sexp *text = require(in->reader, json, "invariant", MX_SEXP_STRING);
     mx_sexp invariant;
-    if (!text || !mx_claim_read_shape(in, member(json, "k"), member(json, "rounds"),
-                                      member(json, "simple_path")))
+    if (!text ||
+        !mx_claim_read_shape(in, mx_claim_member(json, "k"), mx_claim_member(json, "rounds"),
+                             mx_claim_member(json, "simple_path")))
         return false;
     return (parse_string(in, text, &invariant) && mx_claim_read_invariant(in, &invariant)) ||
            blame(in, text);
@@ -172,7 +172,8 @@ static bool read_result(mx_claim_reader *in, const mx_sexp *result, const mx_lis
             return mx_refuse(in->reader, verdict, "a verdict is reachable, unreachable or unknown");
     if (!mx_claim_open(in, kind, position, index))
         return true;
-    const mx_sexp *trace = member(result, "trace"), *certificate = member(result, "certificate");
+    const mx_sexp *trace = mx_claim_member(result, "trace"),
+                  *certificate = mx_claim_member(result, "certificate");
     if (kind == MX_REACHABLE_CLAIM && trace)
         return mx_claim_close(in, read_trace(in, trace));
     if (kind == MX_UNREACHABLE_CLAIM && certificate)
@@ -182,12 +183,13 @@ static bool read_result(mx_claim_reader *in, const mx_sexp *result, const mx_lis
 
 bool mx_claims_read_job(mx_claim_reader *in, const mx_sexp *job)
 {
-    const mx_sexp *results = member(job, "results"), *options = member(job, "options");
-    const mx_sexp *wanted = member(options, "query");
+    const mx_sexp *results = mx_claim_member(job, "results"),
+                  *options = mx_claim_member(job, "options");
+    const mx_sexp *wanted = mx_claim_member(options, "query");
     if (!results)
         return mx_refuse(in->reader, job, "expected a job: an object with the key \"results\"");
     if (!expect(in->reader, results, MX_SEXP_LIST) || !expect(in->reader, wanted, MX_SEXP_STRING) ||
-        !mx_claim_set_semantics(in, member(options, "semantics")))
+        !mx_claim_set_semantics(in, mx_claim_member(options, "semantics")))
         return false;
     g_auto(mx_list) selected = {0};
     const GPtrArray *queries = in->reader->script->queries;

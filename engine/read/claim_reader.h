@@ -22,6 +22,8 @@ static inline const char *mx_claim_text(const mx_sexp *sexp)
 }
 
 /* claim.c */
+/* Readies the task's reader for values. The caller clears the result's `answered` and `arena`. */
+mx_claim_reader mx_claim_reader_new(mx_task *task, const mx_claim_listener *listener);
 /* Takes the semantics that the source names, or the standard one for NULL. */
 bool mx_claim_set_semantics(mx_claim_reader *in, const mx_sexp *name);
 /* Notes that the source answers the query at `position`, which it may do once. */
@@ -43,6 +45,11 @@ mx_term mx_claim_unset_variable(mx_claim_reader *in, const mx_sexp *name, const 
 mx_term mx_claim_unset_constant(mx_claim_reader *in, const mx_sexp *name);
 bool mx_claim_read_value(mx_claim_reader *in, const mx_sexp *value, mx_term symbol, mx_map *values);
 bool mx_claim_read_definition(mx_claim_reader *in, const mx_sexp *command);
+
+/* claim_job.c. The JSON may be NULL. */
+/* A state, or with `state` NULL the constants. */
+bool mx_claim_read_values(mx_claim_reader *in, const mx_sexp *object, mx_map *state);
+bool mx_claim_read_functions(mx_claim_reader *in, const mx_sexp *functions);
 
 /* claim_job.c and claim_response.c */
 bool mx_claims_read_job(mx_claim_reader *in, const mx_sexp *job);

@@ -70,7 +70,7 @@ static bool read_declaration(mx_reader *reader, const mx_sexp *command)
         return false;
     uint32_t arity = inputs ? inputs->count : 0;
     const mx_sexp *result = &command->items[command->count - 1];
-    g_autofree const mx_sort **sorts = g_new(const mx_sort *, (size_t)arity + 1);
+    g_autofree const mx_sort **sorts = g_malloc_n((size_t)arity + 1, sizeof(const mx_sort *));
     for (uint32_t i = 0; i <= arity; i++) {
         sorts[i] = mx_read_sort(reader, inputs && i < arity ? &inputs->items[i] : result);
         if (!sorts[i])

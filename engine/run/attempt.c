@@ -3,6 +3,7 @@
 #include "engine/evidence/certify.h"
 #include "engine/evidence/replay.h"
 #include "engine/pass/product.h"
+#include "engine/run/explain.h"
 #include "engine/search/vacuity.h"
 #include "engine/write/result.h"
 
@@ -68,6 +69,14 @@ static void report_failed_step(const void *listener, const mx_trace *states)
     attempt->report(attempt->listener, json_pack("{s:o}", "failed_induction", step));
 }
 
+static bool report_deed(const void *listener, mx_deed deed, uint32_t count)
+{
+    const mx_attempt *attempt = listener;
+    attempt->report(attempt->listener,
+                    json_pack("{s:o}", "deed", mx_explain_deed(attempt->flats[0], deed)));
+    return count < attempt->deeds;
+}
+
 static mx_search search_for(const mx_attempt *attempt, const mx_safety *safety)
 {
     return (mx_search){.safety = safety,
@@ -77,6 +86,7 @@ static mx_search search_for(const mx_attempt *attempt, const mx_safety *safety)
                        .peer_count = attempt->peer_count,
                        .solves_branches = attempt->solves_branches,
                        .on_failed_step = attempt->flat_count == 1 ? report_failed_step : NULL,
+                       .on_deed = attempt->deeds > 0 && !safety->rounds ? report_deed : NULL,
                        .listener = attempt};
 }
 
@@ -88,6 +98,7 @@ static bool try_alone(const mx_attempt *attempt, uint32_t rounds)
     g_auto(mx_search) search = search_for(attempt, &safety);
     mx_search_prepare(&search);
     attempt->run(&search);
+    search.on_deed = NULL;
     if (search.verdict == MX_REACHED && safety.rounds && rounds < MX_MAX_ROUNDS)
         return false;
     json_t *result = conclude(attempt, &search);

@@ -15,12 +15,14 @@ typedef struct {
     bool solves_branches; /* as in mx_search */
     bool counts_rounds;   /* with fairness: seek a bound on its rounds, not a lasso */
     int64_t bound;
+    int64_t deeds; /* how many to report */
     mx_gauge *gauge;
     const mx_gauge *peers; /* as in mx_search */
     uint32_t peer_count;
     /* Gets, and releases, these messages in this order:
      *
      *   {failed_induction}    any number of times
+     *   {deed}                likewise
      *   {claimed}             when a check of evidence begins
      *   {verdict, ...}        once: with `checked` and a `trace`, `traces` or a `certificate`; or
      *                         "unknown" with `reason`, `detail`, and `rejected` for wrong evidence

@@ -12,7 +12,8 @@ enum { FIRST_SLICE = 1000000, LEAST_SLICE = 100000 };
 typedef struct {
     mx_question *questions;
     guint count, open;
-    int64_t deadline, next_progress;
+    int64_t deadline;
+    mx_allowance allowance;
 } job;
 
 static int64_t time_left(const job *self)
@@ -91,7 +92,7 @@ int mx_command_check(const mx_request *request)
                     request->started + (int64_t)(request->options->timeout * G_USEC_PER_SEC)};
     json_t *queries = json_array();
     for (guint i = 0; i < count; i++) {
-        mx_question_init(&self.questions[i], request, i, &self.next_progress);
+        mx_question_init(&self.questions[i], request, i, &self.allowance);
         json_array_append_new(queries, mx_query_to_json(request, i));
     }
     mx_emit("queries", json_pack("{s:o}", "queries", queries));

@@ -17,6 +17,8 @@ typedef struct {
     const char *to, *result, *verbosity;
     const char *semantics; /* in place of the evidence's own */
     const GString *evidence;
+
+    const mx_sexp *fields; /* for step: the JSON object that the task came in */
 } mx_request;
 
 int mx_command_describe(const mx_request *request);
@@ -25,6 +27,11 @@ int mx_command_check(const mx_request *request);
 int mx_command_render(const mx_request *request);
 int mx_command_verify(const mx_request *request);
 int mx_command_convert(const mx_request *request);
+int mx_command_step(const mx_request *request);
+
+/* Reads a request for a step into `fields`, which lives in `arena`, and leaves its task in `body`.
+ * Returns 0, or the exit status after an `error`. */
+int mx_step_unwrap(mx_arena *arena, GString *body, mx_sexp *fields);
 
 /* Reads the request's evidence, for a listener that needs only its functions and their context.
  * Returns 0, or the exit status after an `error`. */

@@ -7,12 +7,13 @@
 int mx_command_describe(const mx_request *request G_GNUC_UNUSED)
 {
     json_t *engines =
-        json_pack("[{s:s, s:s, s:b}]", "name", MX_PORTFOLIO_NAME, "summary",
+        json_pack("[{s:s, s:s, s:b, s:b}]", "name", MX_PORTFOLIO_NAME, "summary",
                   "A portfolio chosen by what the model contains; the first checked answer wins",
-                  "proves", true);
+                  "proves", true, "explains", false);
     for (const mx_engine *engine = mx_engines; engine->name; engine++)
-        json_array_append_new(engines, json_pack("{s:s, s:s, s:b}", "name", engine->name, "summary",
-                                                 engine->summary, "proves", engine->proves));
+        json_array_append_new(engines, json_pack("{s:s, s:s, s:b, s:b}", "name", engine->name,
+                                                 "summary", engine->summary, "proves",
+                                                 engine->proves, "explains", engine->explains));
     json_t *formats = json_array();
     for (const mx_format *format = mx_formats; format->name; format++)
         json_array_append_new(
@@ -50,10 +51,30 @@ static json_t *system_to_json(const mx_terms *terms, const mx_system *system)
     }
     for (guint i = 0; i < system->instances->len; i++) {
         const mx_instance *instance = system->instances->pdata[i];
-        json_array_append_new(instances, json_pack("{s:s, s:s}", "name", instance->name, "system",
-                                                   instance->system->name));
+        const uint32_t *counts = instance->system->role_count;
+        json_t *arguments = json_array();
+        for (uint32_t j = 0; j < counts[MX_INPUT] + counts[MX_OUTPUT]; j++)
+            json_array_append_new(arguments,
+                                  json_string(mx_symbol_of(terms, instance->arguments[j])->name));
+        json_array_append_new(instances,
+                              json_pack("{s:s, s:s, s:o}", "name", instance->name, "system",
+                                        instance->system->name, "arguments", arguments));
     }
     json_object_set_new(outline, "subsystems", instances);
+    return outline;
+}
+
+static json_t *query_to_json(const mx_request *request, guint index)
+{
+    const mx_query *query = request->queries->pdata[index];
+    json_t *outline = mx_query_to_json(request, index), *conditions = json_array();
+    for (guint i = 0; i < query->conditions->len; i++) {
+        const mx_formula *condition = query->conditions->pdata[i];
+        json_array_append_new(conditions,
+                              json_pack("{s:s, s:s}", "name", condition->name, "attribute",
+                                        mx_attribute_name(condition->attribute)));
+    }
+    json_object_set_new(outline, "conditions", conditions);
     return outline;
 }
 
@@ -69,8 +90,8 @@ int mx_command_validate(const mx_request *request)
     }
     for (guint i = 0; i < request->queries->len; i++) {
         const mx_query *query = request->queries->pdata[i];
-        json_array_append_new(
-            queries, with_place(mx_query_to_json(request, i), task, &place, query->offset));
+        json_array_append_new(queries,
+                              with_place(query_to_json(request, i), task, &place, query->offset));
     }
     mx_emit("outline", json_pack("{s:s, s:o, s:o}", "format", task->format->name, "systems",
                                  systems, "queries", queries));

@@ -3,6 +3,7 @@
 #include "engine/run/commands.h"
 #include "engine/run/events.h"
 #include "engine/run/portfolio.h"
+#include "engine/run/sandbox.h"
 #include "proto/protocol.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef enum { NO_TASK, TASK, TASK_WITH_QUERIES } input_kind;
+typedef enum { NO_TASK, TASK, TASK_WITH_QUERIES, TASK_IN_REQUEST } input_kind;
 
 typedef struct {
     const char *name;
@@ -27,6 +28,7 @@ static const command commands[] = {
     {"render", TASK_WITH_QUERIES, mx_command_render},
     {"verify", TASK_WITH_QUERIES, mx_command_verify},
     {"convert", TASK, mx_command_convert},
+    {"step", TASK_IN_REQUEST, mx_command_step},
 };
 
 /* Has the kernel kill the process group when the pipe closes, whatever any process is busy with. */
@@ -111,6 +113,7 @@ static int check_names(const mx_options *options)
         return mx_refuse_option("engine", "unknown engine '%s'; the engines are %s%s",
                                 options->engine, MX_PORTFOLIO_NAME, known->str);
     }
+
     if (strcmp(options->semantics, "standard") != 0 && strcmp(options->semantics, "strict") != 0)
         return mx_refuse_option("semantics", "unknown semantics '%s'; it is standard or strict",
                                 options->semantics);
@@ -150,6 +153,20 @@ static int select_queries(const mx_request *request)
                                  : mx_refuse_option("query", "the task has no query '%s'", wanted);
 }
 
+static int run_on_source(const command *chosen, mx_request request, const GString *source)
+{
+    const char *format = request.options->format;
+    g_auto(mx_task) task = {0};
+    g_autoptr(GPtrArray) queries = g_ptr_array_new();
+    if (!mx_task_read(&task, source->str, source->len, format ? mx_format_named(format) : NULL))
+        return mx_refuse_source(task.source, &task.fault);
+    request.task = &task;
+    request.queries = queries;
+    /* A library of systems has no query, but a task with no command at all is a mistake. */
+    int status = chosen->reads == TASK && task.commands.count ? 0 : select_queries(&request);
+    return status ? status : chosen->run(&request);
+}
+
 static int run_on_task(const command *chosen, mx_request request)
 {
     g_autoptr(GString) source = g_string_new("");
@@ -162,16 +179,19 @@ static int run_on_task(const command *chosen, mx_request request)
         mx_fault_set(&fault, 0, "the task is past the limit of %u bytes", MX_MAX_TASK_BYTES);
         return mx_refuse_source(source->str, &fault);
     }
-    const char *format = request.options->format;
-    g_auto(mx_task) task = {0};
-    g_autoptr(GPtrArray) queries = g_ptr_array_new();
-    if (!mx_task_read(&task, source->str, source->len, format ? mx_format_named(format) : NULL))
-        return mx_refuse_source(task.source, &task.fault);
-    request.task = &task;
-    request.queries = queries;
-    /* A library of systems has no query, but a task with no command at all is a mistake. */
-    int status = chosen->reads == TASK && task.commands.count ? 0 : select_queries(&request);
-    return status ? status : chosen->run(&request);
+    int cause = mx_sandbox_enter();
+    if (cause) {
+        fprintf(stderr, MX_ENGINE_PROGRAM ": cannot load its seccomp filter: %s\n",
+                g_strerror(cause));
+        return EXIT_FAILURE;
+    }
+    mx_arena arena = {0};
+    mx_sexp fields = {0};
+    request.fields = &fields;
+    int status = chosen->reads == TASK_IN_REQUEST ? mx_step_unwrap(&arena, source, &fields) : 0;
+    status = status ? status : run_on_source(chosen, request, source);
+    mx_arena_clear(&arena);
+    return status;
 }
 
 int main(int argc, char **argv)

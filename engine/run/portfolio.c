@@ -13,25 +13,25 @@ enum {
 
 typedef struct {
     unsigned models;
-    mx_entrant entrant;
     enum { FINDS, PROVES } role;
+    mx_entrant entrant;
 } row;
 
 /* The first rows that fit start first. With enough cores all run at once, and shares do not matter.
  */
 static const row schedule[] = {
-    {ANY, {"bmc", mx_run_bmc, .share = 4}, FINDS},
-    {CIRCUIT, {"ic3", mx_run_plain_bit_ic3, .share = 6}, PROVES},
-    {PROGRAM | LOGIC | OPAQUE, {"ic3", mx_run_word_ic3, .share = 10}, PROVES},
-    {CIRCUIT, {"simulation", mx_run_simulation, .share = 4}, FINDS},
-    {CIRCUIT, {"kind", mx_run_kind_step, .share = 1}, PROVES},
-    {PROGRAM | LOGIC | OPAQUE, {"kind", mx_run_kind_step, .share = 3}, PROVES},
-    {LOGIC, {"spacer", mx_run_spacer, .share = 4}, PROVES},
-    {PROGRAM, {"ic3", mx_run_plain_bit_ic3, .share = 3, .solves_branches = true}, PROVES},
-    {CIRCUIT, {"ic3", mx_run_bit_ic3, .share = 2, .solves_branches = true}, PROVES},
-    {CIRCUIT | PROGRAM, {"bmc", mx_run_striding_bmc, .share = 1, .solves_branches = true}, FINDS},
-    {PROGRAM, {"simulation", mx_run_simulation, .share = 1, .solves_branches = true}, FINDS},
-    {CIRCUIT, {"ic3", mx_run_word_ic3, .share = 1}, PROVES},
+    {ANY, FINDS, {"bmc", mx_run_bmc, .share = 4}},
+    {CIRCUIT, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 6}},
+    {PROGRAM | LOGIC | OPAQUE, PROVES, {"ic3", mx_run_word_ic3, .share = 10}},
+    {CIRCUIT, FINDS, {"simulation", mx_run_simulation, .share = 4}},
+    {CIRCUIT, PROVES, {"kind", mx_run_kind_step, .share = 1}},
+    {PROGRAM | LOGIC | OPAQUE, PROVES, {"kind", mx_run_kind_step, .share = 3}},
+    {LOGIC, PROVES, {"spacer", mx_run_spacer, .share = 4}},
+    {PROGRAM, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 3, .solves_branches = true}},
+    {CIRCUIT, PROVES, {"ic3", mx_run_bit_ic3, .share = 2, .solves_branches = true}},
+    {CIRCUIT | PROGRAM, FINDS, {"bmc", mx_run_striding_bmc, .share = 1, .solves_branches = true}},
+    {PROGRAM, FINDS, {"simulation", mx_run_simulation, .share = 1, .solves_branches = true}},
+    {CIRCUIT, PROVES, {"ic3", mx_run_word_ic3, .share = 1}},
 };
 
 static bool has_branches(const mx_flat *flat)
@@ -79,7 +79,7 @@ GArray *mx_portfolio_choose(const char *engine, mx_flat *const *flats, guint cou
     const mx_engine *single = mx_engine_named(engine);
     if (single) {
         mx_entrant alone = {single->name, single->run, .share = 1};
-        enter(entrants, (row){ANY, alone, single->proves ? PROVES : FINDS}, fair, true);
+        enter(entrants, (row){ANY, single->proves ? PROVES : FINDS, alone}, fair, true);
         return entrants;
     }
     unsigned model = classify(flats, count);

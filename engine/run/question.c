@@ -1,6 +1,7 @@
 #include "engine/run/question.h"
 
 #include "engine/run/events.h"
+#include "engine/run/explain.h"
 #include "engine/run/race.h"
 #include "proto/wire.h"
 
@@ -10,11 +11,11 @@ static const mx_query *query_of(const mx_question *asked)
 }
 
 void mx_question_init(mx_question *asked, const mx_request *request, guint index,
-                      int64_t *next_progress)
+                      mx_allowance *allowance)
 {
     *asked =
         (mx_question){.request = request,
-                      .next_progress = next_progress,
+                      .allowance = allowance,
                       .index = index,
                       .result = mx_unknown("timeout", "the time ran out before this query's turn"),
                       .warnings = json_array()};
@@ -60,6 +61,14 @@ static void on_warning(void *listener, const char *kind, const char *message)
     mx_question_warn(listener, kind, message);
 }
 
+static void on_deed(void *listener, const char *engine, json_t *deed)
+{
+    const mx_question *asked = listener;
+    json_t *fields = --asked->allowance->deeds ? json_incref(deed) : mx_explain_truncation();
+    json_object_set_new(fields, "engine", json_string(engine));
+    emit_about(asked, "explain", fields);
+}
+
 json_t *mx_question_race(mx_question *const *asked, guint count, int64_t slice, bool *was_cut_short)
 {
     int64_t start = g_get_monotonic_time();
@@ -69,14 +78,18 @@ json_t *mx_question_race(mx_question *const *asked, guint count, int64_t slice, 
         g_ptr_array_add(owned, mx_request_flatten(asked[i]->request, asked[i]->index));
     mx_flat **flats = (mx_flat **)owned->pdata;
     g_autoptr(GArray) entrants = mx_portfolio_choose(options->engine, flats, count);
-    mx_race race = {.attempt = {.flats = flats, .flat_count = count, .bound = options->bound},
+    mx_race race = {.attempt = {.flats = flats,
+                                .flat_count = count,
+                                .bound = options->bound,
+                                .deeds = count == 1 ? asked[0]->allowance->deeds : 0},
                     .entrants = entrants,
                     .cores = (unsigned)options->cores,
                     .deadline = start + slice,
-                    .next_progress = asked[0]->next_progress,
+                    .next_progress = &asked[0]->allowance->next_progress,
                     .on_progress =
                         count == 1 ? on_progress : NULL, /* a product's depth is no one query's */
                     .on_warning = on_warning,
+                    .on_deed = on_deed,
                     .listener = asked[0]};
     json_t *result = mx_race_run(&race, was_cut_short);
     for (guint i = 0; i < count; i++)

@@ -4,10 +4,16 @@
 
 #include "engine/run/commands.h"
 
+/* What a job may still tell, which its questions share. */
+typedef struct {
+    int64_t next_progress; /* when it may next report progress */
+    int64_t deeds;         /* `explain` events; the last says that there are no more */
+} mx_allowance;
+
 /* Times are in microseconds. It owns its JSON. */
 typedef struct {
     const mx_request *request;
-    int64_t *next_progress; /* the job's: when it may next report progress */
+    mx_allowance *allowance;
     guint index;
     uint32_t group;
     json_t *result; /* the best so far; NULL once published */
@@ -17,7 +23,7 @@ typedef struct {
 } mx_question;
 
 void mx_question_init(mx_question *asked, const mx_request *request, guint index,
-                      int64_t *next_progress);
+                      mx_allowance *allowance);
 void mx_question_clear(mx_question *asked);
 
 /* Runs the engines on one question, or on several together, for at most `slice`. Returns a new

@@ -117,6 +117,10 @@ static void listen_to(track *state, runner *self)
     for (json_t *message; !self->is_over && (message = mx_worker_message(&self->worker));) {
         if (json_object_get(message, "verdict")) {
             finish(state, self, message);
+        } else if (json_object_get(message, "deed")) {
+            state->race->on_deed(state->race->listener, self->entrant->engine,
+                                 json_object_get(message, "deed"));
+            json_decref(message);
         } else {
             json_t **kept =
                 json_object_get(message, "claimed") ? &self->claim : &state->failed_induction;

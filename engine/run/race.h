@@ -15,6 +15,7 @@ typedef struct {
     int64_t *next_progress; /* when the job may next report progress */
     void (*on_progress)(void *listener, const char *engine, int64_t depth, int64_t safe_depth);
     void (*on_warning)(void *listener, const char *kind, const char *message);
+    void (*on_deed)(void *listener, const char *engine, json_t *deed);
     void *listener;
 } mx_race;
 

@@ -29,6 +29,9 @@ bool mx_bmc_deepen(mx_bmc *bmc, uint32_t count)
     }
     uint32_t found = 0;
     mx_answer answer = path->solve(path, hits.items, count, &found);
+    if (answer != MX_UNKNOWN)
+        mx_search_tell(bmc->search, (mx_deed){answer == MX_SAT ? MX_BASE_REACHED : MX_BASE_SAFE,
+                                              .number = bmc->length + found});
     if (answer == MX_SAT)
         mx_unrolling_conclude(path, bmc->length + found + 1);
     else if (answer == MX_UNKNOWN)

@@ -2,21 +2,24 @@
 
 #include <string.h>
 
-/* Bits say little about a relation between wide words, which is what programs' invariants are. */
+/* Bits say little about a relation between wide words, which is what programs' invariants are.
+ * They also say little to someone who watches. */
 void mx_run_ic3(mx_search *search)
 {
     bool is_program = (search->features & MX_USES_WIDE_WORDS) && search->problem.step != MX_TRUE;
-    (is_program || (search->features & MX_USES_NO_CIRCUIT) ? mx_run_word_ic3
-                                                           : mx_run_bit_ic3)(search);
+    bool needs_words = is_program || search->on_deed || (search->features & MX_USES_NO_CIRCUIT);
+    (needs_words ? mx_run_word_ic3 : mx_run_bit_ic3)(search);
 }
 
 const mx_engine mx_engines[] = {
-
-    {"bmc", "Bounded model checking: finds a shortest trace, and proves nothing", false,
-     mx_run_bmc},
-    {"kind", "k-induction, over paths without repeats where it needs them", true, mx_run_kind},
-    {"ic3", "IC3: builds an inductive invariant, lemma by lemma", true, mx_run_ic3},
-    {"spacer", "Z3's Horn solver, strongest on linear arithmetic", true, mx_run_spacer},
+    {"bmc", "Bounded model checking: finds a shortest trace, and proves nothing", .explains = true,
+     .run = mx_run_bmc},
+    {"kind", "k-induction, over paths without repeats where it needs them", .proves = true,
+     .explains = true, .run = mx_run_kind},
+    {"ic3", "IC3: builds an inductive invariant, lemma by lemma", .proves = true, .explains = true,
+     .run = mx_run_ic3},
+    {"spacer", "Z3's Horn solver, strongest on linear arithmetic", .proves = true,
+     .run = mx_run_spacer},
     {0},
 };
 

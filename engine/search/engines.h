@@ -7,7 +7,8 @@
 typedef struct {
     const char *name;
     const char *summary;
-    bool proves; /* it can answer `unreachable` */
+    bool proves;   /* it can answer `unreachable` */
+    bool explains; /* it tells of its deeds */
     void (*run)(mx_search *search);
 } mx_engine;
 

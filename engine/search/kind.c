@@ -71,6 +71,9 @@ static mx_answer try_step(induction *step)
     do
         answer = path->solve(path, &frame.goal, 1, &found);
     while (answer == MX_SAT && forbid_repeats(step));
+    if (answer != MX_UNKNOWN)
+        mx_search_tell(step->search, (mx_deed){answer == MX_SAT ? MX_STEP_FAILS : MX_STEP_HOLDS,
+                                               .number = step->length - 1});
     if (answer == MX_SAT)
         show_failed_step(step);
     path->require(path, path->negate(path, frame.goal));

@@ -72,6 +72,12 @@ int64_t mx_search_known_safe(const mx_search *search)
     return depth;
 }
 
+void mx_search_tell(mx_search *search, mx_deed deed)
+{
+    if (search->on_deed && !search->on_deed(search->listener, deed, ++search->deed_count))
+        search->on_deed = NULL;
+}
+
 void mx_search_reached(mx_search *search, const mx_trace *choices, mx_oracle chooser)
 {
     if (mx_undo_trace(&search->undo, choices, chooser, mx_context_oracle(search->context),

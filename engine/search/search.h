@@ -16,6 +16,24 @@ typedef struct {
 
 typedef enum { MX_UNDECIDED, MX_REACHED, MX_PROVED } mx_verdict;
 
+/* One step of an algorithm, for someone who watches it. */
+typedef struct {
+    enum {
+        MX_BASE_SAFE,
+        MX_BASE_REACHED,
+        MX_STEP_HOLDS,
+        MX_STEP_FAILS,
+        MX_FRAME_OPENED,
+        MX_OBLIGATION_MADE,
+        MX_LEMMA_LEARNT,
+        MX_LEMMA_PUSHED,
+        MX_FIXPOINT_FOUND,
+        MX_START_MET,
+    } kind;
+    uint32_t number; /* a depth, a k or a frame */
+    mx_term formula; /* a cube or a lemma */
+} mx_deed;
+
 typedef struct {
     /* The caller sets these before mx_search_prepare. All are borrowed. */
     const mx_safety *safety;
@@ -26,6 +44,8 @@ typedef struct {
     bool solves_branches; /* see pass/branches.h */
     /* Optional: gets the states of an induction step that failed. */
     void (*on_failed_step)(const void *listener, const mx_trace *states);
+    /* Optional: gets each deed, and how many there have been, until it returns false. */
+    bool (*on_deed)(const void *listener, mx_deed deed, uint32_t count);
     const void *listener;
 
     mx_problem problem;
@@ -34,6 +54,7 @@ typedef struct {
     mx_context *context;
     bool has_merged_bits;
     int64_t safe_depth;
+    uint32_t deed_count;
     mx_circuit *circuit; /* see mx_search_circuit */
 
     /* The conclusion, over the variables of `safety`. It has not been checked. */
@@ -59,6 +80,8 @@ bool mx_search_enter(mx_search *search, int64_t depth);
 void mx_search_note_safe(mx_search *search, int64_t depth);
 /* The greatest depth that this or another engine has shown safe. */
 int64_t mx_search_known_safe(const mx_search *search);
+
+void mx_search_tell(mx_search *search, mx_deed deed);
 
 /* The conclusions. `choices` and `chooser` are as in mx_undo_trace, and `invariant` is over the
  * problem's variables. */

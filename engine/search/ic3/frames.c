@@ -64,6 +64,7 @@ void mx_ic3_add_frame(mx_ic3 *ic3)
         assert_when(ic3, mx_list_last(&ic3->switches), own);
     mx_list_push(&ic3->switches, own);
     g_ptr_array_add(ic3->lemmas, g_ptr_array_new_with_free_func(free_cube));
+    mx_search_tell(ic3->search, (mx_deed){MX_FRAME_OPENED, .number = mx_ic3_last_frame(ic3)});
 }
 
 uint32_t mx_ic3_last_frame(const mx_ic3 *ic3)
@@ -112,7 +113,7 @@ mx_answer mx_ic3_can_enter(mx_ic3 *ic3, uint32_t level, const mx_list *cube, mx_
     return answer;
 }
 
-void mx_ic3_add_lemma(mx_ic3 *ic3, uint32_t level, const mx_list *cube)
+mx_term mx_ic3_add_lemma(mx_ic3 *ic3, uint32_t level, const mx_list *cube)
 {
     mx_list *lemma = g_new0(mx_list, 1);
     mx_list_assign(lemma, cube);
@@ -124,7 +125,9 @@ void mx_ic3_add_lemma(mx_ic3 *ic3, uint32_t level, const mx_list *cube)
                 g_ptr_array_remove_index(frame, i);
     }
     g_ptr_array_add(ic3->lemmas->pdata[level], lemma);
-    assert_when(ic3, ic3->switches.items[level], outside(ic3->terms, lemma));
+    mx_term clause = outside(ic3->terms, lemma);
+    assert_when(ic3, ic3->switches.items[level], clause);
+    return clause;
 }
 
 static mx_term frame_formula(const mx_ic3 *ic3, uint32_t level)
@@ -143,11 +146,16 @@ mx_term mx_ic3_propagate(mx_ic3 *ic3)
     for (uint32_t level = 1; level < mx_ic3_last_frame(ic3); level++) {
         GPtrArray *frame = ic3->lemmas->pdata[level];
         /* Moving a lemma removes it from this frame, and perhaps others too. */
-        for (guint i = frame->len; i > 0; i = MIN(i - 1, frame->len))
-            if (mx_ic3_can_enter(ic3, level + 1, frame->pdata[i - 1], NULL) == MX_UNSAT)
-                mx_ic3_add_lemma(ic3, level + 1, frame->pdata[i - 1]);
-        if (frame->len == 0)
+        for (guint i = frame->len; i > 0; i = MIN(i - 1, frame->len)) {
+            if (mx_ic3_can_enter(ic3, level + 1, frame->pdata[i - 1], NULL) != MX_UNSAT)
+                continue;
+            mx_term clause = mx_ic3_add_lemma(ic3, level + 1, frame->pdata[i - 1]);
+            mx_search_tell(ic3->search, (mx_deed){MX_LEMMA_PUSHED, level + 1, clause});
+        }
+        if (frame->len == 0) {
+            mx_search_tell(ic3->search, (mx_deed){MX_FIXPOINT_FOUND, .number = level});
             return frame_formula(ic3, level);
+        }
     }
     return MX_NO_TERM;
 }

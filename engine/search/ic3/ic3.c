@@ -67,6 +67,7 @@ static obligation *new_obligation(mx_ic3 *ic3, GPtrArray *all, const obligation 
     g_ptr_array_add(all, made);
     ic3->is_stuck |=
         !mx_ic3_project(ic3, mx_simple_and(terms, ic3->problem->constraint, leads_on), &made->cube);
+    mx_search_tell(ic3->search, (mx_deed){MX_OBLIGATION_MADE, level, mx_all(terms, &made->cube)});
     return made;
 }
 
@@ -91,7 +92,8 @@ static uint32_t learn(mx_ic3 *ic3, const obligation *blocked, const mx_list *cor
     while (level < mx_ic3_last_frame(ic3) &&
            mx_ic3_can_enter(ic3, level + 1, &lemma, NULL) == MX_UNSAT)
         level++;
-    mx_ic3_add_lemma(ic3, level, &lemma);
+    mx_term clause = mx_ic3_add_lemma(ic3, level, &lemma);
+    mx_search_tell(ic3->search, (mx_deed){MX_LEMMA_LEARNT, level, clause});
     return level;
 }
 
@@ -132,6 +134,8 @@ static bool clear_last_frame(mx_ic3 *ic3)
         g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(free_obligation);
         const obligation *first = block(ic3, all);
         if (first) {
+            mx_search_tell(ic3->search,
+                           (mx_deed){MX_START_MET, 0, mx_all(ic3->terms, &first->cube)});
             conclude_with_trace(ic3->search, first);
             return false;
         }

@@ -32,7 +32,8 @@ mx_answer mx_ic3_meets(mx_ic3 *ic3, uint32_t level, const mx_list *formulas);
 /* Whether a state of frame `level` - 1 outside `cube` can move into it. If not, and `core` is
  * given, that gets the literals that the proof needed. */
 mx_answer mx_ic3_can_enter(mx_ic3 *ic3, uint32_t level, const mx_list *cube, mx_list *core);
-void mx_ic3_add_lemma(mx_ic3 *ic3, uint32_t level, const mx_list *cube);
+/* Returns the clause that rules the cube out. */
+mx_term mx_ic3_add_lemma(mx_ic3 *ic3, uint32_t level, const mx_list *cube);
 /* Moves lemmas to later frames. Returns the invariant if that empties one, or MX_NO_TERM. */
 mx_term mx_ic3_propagate(mx_ic3 *ic3);
 
