@@ -304,6 +304,10 @@ mx_term mx_apply_operator(mx_reader *reader, const mx_sexp *call, mx_term *args,
     if (indices != due)
         return mx_refuse(reader, head, "'%s' takes %u %s, not %u", row->name, due,
                          due == 1 ? "index" : "indices", indices);
+    /* MathSAT writes a fraction as (to_real (/ 3 8)). */
+    if (row->op == MX_TO_REAL && count == 1 &&
+        mx_sort_of(reader->terms, args[0])->kind == MX_SORT_REAL)
+        return args[0];
     if (!mx_check_arity(reader, call, row->name, count, row->least, row->most) ||
         !check_operands(reader, row->takes, head + 1, args, count) ||
         (row->groups == PAIRWISE && !mx_check_term_count(reader, call, (double)count * count)))

@@ -48,6 +48,9 @@ typedef struct {
     mx_map real_twins;              /* from an Int made of numerals alone to the same as a Real */
     size_t expanded;                /* terms visited to expand functions */
     uint32_t groups;
+    /* Hears of each (! term :keyword ...) and its term. Without it annotations have no effect. */
+    bool (*annotate)(void *annotator, const mx_sexp *annotation, mx_term term);
+    void *annotator;
 } mx_reader;
 
 /* Records a fault at `sexp`, and is 0: false, MX_NO_TERM or, after a cast, NULL. */

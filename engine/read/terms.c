@@ -6,7 +6,7 @@
 
 typedef struct {
     const mx_sexp *sexp;
-    enum { CALL, LET, MATCH } kind;
+    enum { CALL, LET, MATCH, ANNOTATION } kind;
     uint32_t step;
     uint32_t first_value;   /* where its operands start in `values` */
     uint32_t first_binding; /* where its own start in `bindings` */
@@ -72,11 +72,16 @@ static bool check_pairs(mx_reader *reader, const mx_sexp *list, const char *form
     return true;
 }
 
+static bool is_annotation(const mx_sexp *sexp)
+{
+    return mx_sexp_starts(sexp, "!") && sexp->count > 2 && sexp->items[2].kind == MX_SEXP_KEYWORD;
+}
+
 /* Yields a leaf's term, or opens a frame. */
 static bool start(machine *run, const mx_sexp *sexp)
 {
     mx_reader *reader = run->reader;
-    while (mx_sexp_starts(sexp, "!") && sexp->count > 2 && sexp->items[2].kind == MX_SEXP_KEYWORD)
+    while (!reader->annotate && is_annotation(sexp))
         sexp = &sexp->items[1];
     if (sexp->kind != MX_SEXP_LIST || mx_sexp_starts(sexp, "_") || mx_sexp_starts(sexp, "as"))
         return yield(run, mx_read_leaf(reader, sexp));
@@ -98,6 +103,8 @@ static bool start(machine *run, const mx_sexp *sexp)
         if (!mx_expect_list(reader, sexp, 3, form) || !check_pairs(reader, &sexp->items[2], form))
             return false;
         next.kind = MATCH;
+    } else if (is_annotation(sexp)) {
+        next.kind = ANNOTATION;
     }
     g_array_append_val(run->frames, next);
     return true;
@@ -130,6 +137,14 @@ static bool advance_let(machine *run, frame now)
     for (uint32_t i = 0; i < pairs->count; i++)
         bind(run, pairs->items[i].items[0].text, run->values.items[now.first_value + i]);
     return start(run, &now.sexp->items[2]);
+}
+
+static bool advance_annotation(machine *run, frame now)
+{
+    if (now.step == 0)
+        return start(run, &now.sexp->items[1]);
+    mx_term term = mx_list_last(&run->values);
+    return run->reader->annotate(run->reader->annotator, now.sexp, term) && finish(run, now, term);
 }
 
 static const mx_global *pattern_constructor(mx_reader *reader, const mx_sexp *pattern,
@@ -211,6 +226,10 @@ static bool advance_match(machine *run, frame now)
 
 mx_term mx_read_term(mx_reader *reader, const mx_sexp *sexp)
 {
+    static bool (*const advance[])(machine *, frame) = {[CALL] = advance_call,
+                                                        [LET] = advance_let,
+                                                        [MATCH] = advance_match,
+                                                        [ANNOTATION] = advance_annotation};
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(frame));
     g_autoptr(GArray) bindings = g_array_new(FALSE, FALSE, sizeof(binding));
     machine run = {.reader = reader, .frames = frames, .bindings = bindings};
@@ -220,9 +239,7 @@ mx_term mx_read_term(mx_reader *reader, const mx_sexp *sexp)
         frame *top = &g_array_index(frames, frame, frames->len - 1);
         frame now = *top;
         top->step++;
-        ok = (now.kind == CALL  ? advance_call
-              : now.kind == LET ? advance_let
-                                : advance_match)(&run, now);
+        ok = advance[now.kind](&run, now);
     }
     unbind(&run, 0);
     mx_term term = ok ? run.values.items[0] : MX_NO_TERM;
