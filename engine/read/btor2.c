@@ -184,8 +184,10 @@ static bool read_assignment(parser *in)
     const mx_sort *sort = found->sort;
     mx_word word = mx_lines_word(&in->lines);
     found = find_entry(in, word, "the id of a state");
-    if (!found || (!found->state && !mx_lines_expected(&in->lines, word, "the id of a state")))
+    if (!found)
         return false;
+    if (!found->state)
+        return mx_lines_expected(&in->lines, word, "the id of a state");
     mx_signal *state = mx_signal_at(in->design->states, found->state - 1);
     bool is_init = mx_word_is(in->tag, "init");
     mx_term *slot = is_init ? &state->init : &state->next, value = read_operand(in);
@@ -197,7 +199,8 @@ static bool read_assignment(parser *in)
         mx_term element = mx_btor2_word(in->terms, value);
         value = mx_term_make(in->terms, MX_CONST_ARRAY, sort, 0, &element, 1);
     }
-    *slot = in->shown = value;
+    *slot = value;
+    in->shown = state->term;
     return check_sort(in, "the value", value, sort);
 }
 

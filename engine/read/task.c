@@ -1,7 +1,9 @@
 #include "engine/read/task.h"
 
+#include "engine/read/aiger.h"
 #include "engine/read/btor2.h"
 #include "engine/read/parse.h"
+#include "engine/read/vmt.h"
 
 #include <string.h>
 
@@ -34,6 +36,8 @@ static bool is_json(const char *source, size_t length G_GNUC_UNUSED)
 const mx_format mx_formats[] = {
     {"json", "MoXI JSON, as in the published schema", is_json, read_json, true},
     {"btor2", "Btor2, the word-level format of hardware", mx_is_btor2, mx_read_btor2, false},
+    {"aiger", "AIGER 1.9, ASCII or binary", mx_is_aiger, mx_read_aiger, false},
+    {"vmt", "VMT-LIB", mx_is_vmt, mx_read_vmt, false},
     {"moxi", "MoXI text", NULL, read_text, true},
     {0},
 };
