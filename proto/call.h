@@ -34,7 +34,7 @@ typedef struct {
 /* As mx_call_ask. */
 mx_call_status mx_call_put(const mx_call_question *question, json_t **reply);
 
-/* Gets a "progress", "warning" or "result". It may keep `data` with json_incref. */
+/* Gets a "progress", "warning", "explain" or "result". It may keep `data` with json_incref. */
 typedef void mx_call_listener(const char *kind, json_t *data, void *context);
 
 typedef struct {

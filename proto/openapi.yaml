@@ -24,6 +24,8 @@ paths:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
+        - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/cache"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -97,8 +99,8 @@ paths:
         "200":
           description: >
             Server-Sent Events, each with an increasing id and one line of JSON. `queued`, `started`
-            and `done` carry a Summary, `progress` a Progress, `warning` a Warning and `result` a
-            Result.
+            and `done` carry a Summary, `progress` a Progress, `warning` a Warning, `explain` an
+            Explanation and `result` a Result.
           content:
             text/event-stream:
               schema: {type: string}
@@ -126,7 +128,7 @@ paths:
       - $ref: "#/components/parameters/id"
     get:
       operationId: getWitness
-      summary: The results as MoXI's check-system-response
+      summary: The results as MoXI's check-system-response, or as another format's witness
       description: Without `result`, all that the job has so far.
       parameters:
         - $ref: "#/components/parameters/result"
@@ -134,6 +136,10 @@ paths:
           in: query
           description: A compact trail lists only the values that change
           schema: {enum: [full, compact], default: full}
+        - name: to
+          in: query
+          description: MoXI's own witness, or one in the format of BTOR2 or of AIGER
+          schema: {enum: [witness, btor2, aiger], default: witness}
       responses:
         "200": {$ref: "#/components/responses/Evidence"}
         "400": {$ref: "#/components/responses/BadOption"}
@@ -196,6 +202,8 @@ paths:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
+        - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/cache"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -213,7 +221,7 @@ paths:
       operationId: convertTask
       summary: Write a task in another format
       parameters:
-        - {name: to, in: query, required: true, schema: {enum: [json, moxi]}}
+        - {name: to, in: query, required: true, schema: {enum: [moxi, json, btor2, aig, aag]}}
         - $ref: "#/components/parameters/engine"
         - $ref: "#/components/parameters/timeout"
         - $ref: "#/components/parameters/bound"
@@ -223,11 +231,14 @@ paths:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
+        - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/cache"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
-          description: The task as MoXI JSON or MoXI text
+          description: The task in that format
           content:
+            application/octet-stream: {}
             application/json:
               schema: {type: array}
             text/plain:
@@ -236,6 +247,50 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/BadTask"}
         default: {$ref: "#/components/responses/Failure"}
+
+  /v1/step:
+    post:
+      operationId: simulate
+      summary: List initial states, the successors of a state, or a part of the state graph
+      description: Of a job's options, `format` and `query` matter here.
+      parameters:
+        - $ref: "#/components/parameters/engine"
+        - $ref: "#/components/parameters/timeout"
+        - $ref: "#/components/parameters/bound"
+        - $ref: "#/components/parameters/query"
+        - $ref: "#/components/parameters/cores"
+        - $ref: "#/components/parameters/memory"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/semantics"
+        - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/cache"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StepRequest"}
+      responses:
+        "200":
+          description: The states
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Step"}
+        "400": {$ref: "#/components/responses/BadOption"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/BadTask"}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /v1/lessons:
+    get:
+      operationId: listLessons
+      summary: The IDE's lessons, without their solutions
+      responses:
+        "200":
+          description: The built-in lessons and a teacher's, sorted by id
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Lessons"}
 
   /v1/engines:
     get:
@@ -269,6 +324,23 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Health"}
+
+  /:
+    get:
+      operationId: getPage
+      summary: The web IDE
+      responses: &file
+        "200": {description: "The file, with an ETag"}
+        "304": {description: The ETag in If-None-Match is current}
+        default: {$ref: "#/components/responses/Failure"}
+
+  /web/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getPageFile
+      summary: One of the web IDE's files
+      responses: *file
 
 components:
   parameters:
@@ -323,6 +395,16 @@ components:
       in: query
       description: "standard, or strict: a trace's last state needs a successor"
       schema: {type: string, default: standard}
+    explain:
+      name: explain
+      in: query
+      description: Tell this many of the engine's steps as events. The engine must be bmc, kind or ic3
+      schema: {type: integer, minimum: 1, maximum: 10000}
+    cache:
+      name: cache
+      in: query
+      description: Whether the results of an earlier, equal job of the caller's may be the answer
+      schema: {type: boolean, default: true}
 
   headers:
     Location:
@@ -332,7 +414,7 @@ components:
   requestBodies:
     Task:
       required: true
-      description: MoXI text or MoXI JSON, up to 256 MiB. The Content-Type does not matter.
+      description: In a format that /v1/engines lists, up to 256 MiB. The Content-Type does not matter.
       content:
         "*/*":
           schema: {type: string}
@@ -538,10 +620,117 @@ components:
         format: {type: string}
         systems:
           type: array
-          items: {type: object, required: [name, line, column]}
+          items:
+            type: object
+            required: [name, line, column]
+            properties:
+              subsystems:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    arguments:
+                      description: The parent's variable for each input, then each output
+                      type: array
+                      items: {type: string}
         queries:
           type: array
-          items: {type: object, required: [index, system, query, line, column]}
+          items:
+            type: object
+            required: [index, system, query, line, column]
+            properties:
+              conditions:
+                type: array
+                items: {type: object, required: [name, attribute]}
+
+    Explanation:
+      description: One step of an engine. Formulas are SMT-LIB terms over the task's names
+      type: object
+      required: [index, query, engine, kind, message]
+      properties:
+        index: {type: integer}
+        query: {type: string}
+        engine: {type: string}
+        kind: {enum: [base, step, frame, obligation, lemma, push, fixpoint, initial, truncated]}
+        message: {type: string}
+        depth: {type: integer, description: Of a base}
+        k: {type: integer, description: Of a step}
+        outcome: {enum: [safe, reached, holds, fails], description: Of a base or a step}
+        frame: {type: integer}
+        cube: {type: string, description: Of an obligation or an initial}
+        lemma: {type: string, description: Of a lemma or a push}
+
+    State:
+      type: object
+      required: [values]
+      properties:
+        values: {$ref: "#/components/schemas/Values"}
+        constants: {$ref: "#/components/schemas/Values"}
+        functions: {$ref: "#/components/schemas/Functions"}
+
+    StepRequest:
+      type: object
+      required: [task]
+      properties:
+        task: {type: string, description: Its source text}
+        result: {type: integer, minimum: 0, default: 0, description: The query's index}
+        from:
+          description: The state whose successors are wanted; null for the initial states
+          oneOf:
+            - $ref: "#/components/schemas/State"
+            - type: "null"
+        choose:
+          description: Only states in which these variables have these values
+          $ref: "#/components/schemas/Values"
+        limit: {type: integer, minimum: 1, maximum: 1000, default: 16}
+        graph:
+          description: Explore breadth-first from the initial states
+          type: boolean
+          default: false
+
+    Step:
+      type: object
+      required: [variables, states, complete]
+      properties:
+        variables:
+          type: array
+          items:
+            type: object
+            required: [name, sort, role]
+            properties:
+              name: {type: string}
+              sort: {type: string}
+              role: {enum: [input, output, local]}
+        states:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/State"
+              - required: [reached]
+                properties:
+                  reached:
+                    description: The query's reachability conditions that hold here
+                    type: array
+                    items: {type: string}
+                  initial: {type: boolean, description: In a graph}
+        complete: {type: boolean, description: There are no other such states}
+        edges:
+          description: In a graph, pairs of indices into `states`
+          type: array
+          items: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}
+
+    Lessons:
+      type: object
+      required: [lessons]
+      properties:
+        lessons:
+          type: array
+          items:
+            type: object
+            required: [id, files]
+            properties:
+              id: {type: string, description: Its folder's name}
+              files: {type: object, additionalProperties: {type: string}}
 
     Description:
       type: object

@@ -25,6 +25,10 @@ const mx_option mx_option_table[] = {
     {FIELD(semantics), .type = MX_OPTION_TEXT, .initial = "standard", .least = 1, .most = 64,
      .placeholder = "NAME",
      .summary = "standard, or strict: a trace's last state needs a successor"},
+    {FIELD(explain), .type = MX_OPTION_INTEGER, .least = 1, .most = 10000, .placeholder = "N",
+     .summary = "Tell the first N steps of the engine, which must be bmc, kind or ic3"},
+    {FIELD(cache), .type = MX_OPTION_BOOLEAN, .initial = "true", .placeholder = "true|false",
+     .summary = "Whether a daemon may answer with the results of an earlier, equal job"},
     {0},
 };
 
@@ -62,6 +66,14 @@ static char *set_number(mx_options *options, const mx_option *option, const char
     return NULL;
 }
 
+static char *set_boolean(mx_options *options, const mx_option *option, const char *text)
+{
+    if (!g_str_equal(text, "true") && !g_str_equal(text, "false"))
+        return g_strdup("true or false");
+    VALUE(bool, options, option) = g_str_equal(text, "true");
+    return NULL;
+}
+
 static const struct {
     const char *name;
     /* Returns NULL, or a new string that says what it wanted. */
@@ -70,6 +82,7 @@ static const struct {
     [MX_OPTION_TEXT] = {"string", set_text},
     [MX_OPTION_INTEGER] = {"integer", set_integer},
     [MX_OPTION_NUMBER] = {"number", set_number},
+    [MX_OPTION_BOOLEAN] = {"boolean", set_boolean},
 };
 
 void mx_options_init(mx_options *options)
@@ -119,6 +132,8 @@ static json_t *value_to_json(const mx_options *options, const mx_option *option)
 {
     if (option->type == MX_OPTION_TEXT)
         return json_string(VALUE(char *, options, option));
+    if (option->type == MX_OPTION_BOOLEAN)
+        return json_boolean(VALUE(bool, options, option));
     if (option->type == MX_OPTION_INTEGER) {
         int64_t value = VALUE(int64_t, options, option);
         return value < 0 ? NULL : json_integer(value);
@@ -131,6 +146,8 @@ static char *json_to_text(const json_t *value)
 {
     if (json_is_string(value))
         return g_strdup(json_string_value(value));
+    if (json_is_boolean(value))
+        return g_strdup(json_is_true(value) ? "true" : "false");
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", json_number_value(value)));
 }
@@ -174,7 +191,7 @@ json_t *mx_options_describe(void)
         json_t *row = json_pack("{s:s, s:s, s:s, s:o*}", "name", option->name, "type",
                                 types[option->type].name, "summary", option->summary, "default",
                                 value_to_json(&defaults, option));
-        if (option->type != MX_OPTION_TEXT) {
+        if (option->type == MX_OPTION_INTEGER || option->type == MX_OPTION_NUMBER) {
             json_object_set_new(row, "minimum", json_real(option->least));
             json_object_set_new(row, "maximum", json_real(option->most));
         }

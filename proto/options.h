@@ -18,6 +18,8 @@ typedef struct {
     char *name;      /* a label for the job, or NULL */
     char *format;    /* NULL to go by the content */
     char *semantics; /* "standard" unless set */
+    int64_t explain; /* the most `explain` events; -1 for none */
+    bool cache;      /* whether a daemon may answer from its cache */
 } mx_options;
 
 /* Sets the defaults. */
@@ -28,7 +30,12 @@ void mx_options_clear(mx_options *options);
  * releases it with g_free. */
 bool mx_options_set(mx_options *options, const char *name, const char *value, char **complaint);
 
-typedef enum { MX_OPTION_TEXT, MX_OPTION_INTEGER, MX_OPTION_NUMBER } mx_option_type;
+typedef enum {
+    MX_OPTION_TEXT,
+    MX_OPTION_INTEGER,
+    MX_OPTION_NUMBER,
+    MX_OPTION_BOOLEAN, /* always has a default */
+} mx_option_type;
 
 typedef struct {
     const char *name;

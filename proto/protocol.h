@@ -9,12 +9,15 @@
  *   validate   outline {format, systems: [{name, line, column, ...}],
  *                       queries: [{index, system, query, line, column}]}
  *   check      queries {queries: [{index, system, query}]}, then any number of
- *              progress {index, query, engine, depth, safe_depth} and
+ *              progress {index, query, engine, depth, safe_depth},
+ *              explain {index, query, engine, kind, message, ...}, only with --explain, and
  *              warning {index, query, kind, message}, and for each query, in any order, one
  *              result {index, system, query, verdict, ...}
- *   convert    document {media_type, text}, in the format --to=json|moxi
- *   render     document {media_type, text}: the evidence, --to=witness|vcd|certificate, with
+ *   convert    document {media_type, text or base64}, in the format --to=moxi|json|btor2|aig|aag
+ *   render     document: the evidence, --to=witness|btor2|aiger|vcd|certificate, with
  *              --result=INDEX and --verbosity=full|compact if they are given
+ *   step       step {variables, states, complete, edges}. In place of a task it reads a JSON
+ *              request that contains one: see Step and StepRequest in openapi.yaml
  *   verify     verification {findings: [{index, system, query, verdict, finding, semantics, ...}]}
  *
  * The evidence is a job's JSON or a check-system-response. Without --semantics its own counts. A

@@ -46,7 +46,7 @@ bool mx_tally_note(mx_tally *tally, const json_t *event)
         return json_array_size(json_object_get(event, "queries")) == count;
     bool is_result = mx_wire_is(event, "event", "result");
     if (!is_result && !mx_wire_is(event, "event", "progress"))
-        return mx_wire_is(event, "event", "warning");
+        return mx_wire_is(event, "event", "warning") || mx_wire_is(event, "event", "explain");
 
     int64_t index = mx_wire_integer(event, "index");
     if (index < 0 || (size_t)index >= count)

@@ -57,6 +57,9 @@ static json_t *assemble(daemon_parts *parts, const mx_settings *settings)
     if (problem)
         return problem;
 
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    services->shared_files = g_canonicalize_filename("../../share/moxid", self);
+    services->lessons = settings->lessons;
     services->job_lane = mx_lane_new(&parts->loop, settings->workers);
     services->short_lane = mx_lane_new(&parts->loop, SHORT_CALL_SLOTS);
     if (!services->job_lane || !services->short_lane)
@@ -129,6 +132,7 @@ static void dismantle(daemon_parts *parts)
     if (parts->listener >= 0)
         close(parts->listener);
     g_free(parts->url);
+    g_free(services->shared_files);
     uv_run(&parts->loop, UV_RUN_DEFAULT);
     uv_loop_close(&parts->loop);
 }

@@ -8,9 +8,10 @@
 #define MX_MOST_WORKERS 1000
 
 typedef struct {
-    const char *listen; /* HOST:PORT */
-    const char *data;   /* a folder */
-    unsigned workers;   /* jobs at once */
+    const char *listen;  /* HOST:PORT */
+    const char *data;    /* a folder */
+    const char *lessons; /* a folder, or NULL */
+    unsigned workers;    /* jobs at once */
 } mx_settings;
 
 /* Serves until SIGTERM or SIGINT and returns NULL, or returns a new problem if it cannot start.

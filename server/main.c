@@ -19,6 +19,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     g_autofree char *listen = NULL;
     g_autofree char *data = NULL;
+    g_autofree char *lessons = NULL;
     /* A job takes two cores unless it asks otherwise. */
     int workers = (int)CLAMP(g_get_num_processors() / 2, 2, MX_MOST_WORKERS);
     gboolean show_version = FALSE;
@@ -28,6 +29,7 @@ int main(int argc, char **argv)
         {"data", 0, 0, G_OPTION_ARG_FILENAME, &data, "Where to keep jobs (moxid-data)", "DIR"},
         {"workers", 0, 0, G_OPTION_ARG_INT, &workers,
          "How many jobs run at once (half the cores, at least 2)", "N"},
+        {"lessons", 0, 0, G_OPTION_ARG_FILENAME, &lessons, "More lessons for the IDE", "DIR"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &show_version, "Show the version", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -54,6 +56,7 @@ int main(int argc, char **argv)
     json_auto_t *problem = mx_daemon_run(&(mx_settings){
         .listen = listen ? listen : "127.0.0.1:8080",
         .data = data ? data : "moxid-data",
+        .lessons = lessons,
         .workers = (unsigned)workers,
     });
     if (!problem)

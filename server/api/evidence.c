@@ -43,8 +43,9 @@ static void render(json_t *problem, void *context)
 void mx_evidence_get(mx_request *request)
 {
     static const mx_store_action action = {.work = read_job, .done = render};
-    g_hash_table_insert(request->parameters, g_strdup("to"),
-                        g_strdup(strrchr(request->route->path, '/') + 1));
+    if (!g_hash_table_contains(request->parameters, "to"))
+        g_hash_table_insert(request->parameters, g_strdup("to"),
+                            g_strdup(strrchr(request->route->path, '/') + 1));
     stored_job stored = {mx_request_ref(request), g_string_new(NULL), NULL};
     mx_store_post(request->services->store, &action, g_memdup2(&stored, sizeof stored));
 }

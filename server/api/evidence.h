@@ -4,7 +4,7 @@
 
 #include "server/api/request.h"
 
-/* The last part of the route's path names the form. */
+/* The parameter `to` names the form, or else the last part of the route's path. */
 void mx_evidence_get(mx_request *request);
 
 #endif

@@ -167,7 +167,7 @@ static void reply_with_task(lookup *visit)
     if (task < 0)
         mx_request_refuse(request, mx_problem_of_errno(errno, "open the stored task"));
     else
-        mx_exchange_reply_file(request->exchange, "text/plain; charset=utf-8", task);
+        mx_exchange_reply_file(request->exchange, 200, "text/plain; charset=utf-8", task);
 }
 
 void mx_job_get_task(mx_request *request)

@@ -15,6 +15,7 @@ static void clear_request(void *context)
 {
     mx_request *request = context;
     g_free(request->id);
+    g_free(request->file);
     g_hash_table_destroy(request->parameters);
     mx_options_clear(&request->options);
     mx_upload_free(request->upload);
@@ -67,19 +68,19 @@ bool mx_request_integer(mx_request *request, const char *name, const char *text,
     return false;
 }
 
-/* `*id` becomes a new string if the pattern has one. */
-static bool path_matches(const char *pattern, const char *path, char **id)
+/* `*part` becomes a new string if the pattern has a hole. */
+static bool path_matches(const char *pattern, const char *path, char **part)
 {
-    const char *hole = strstr(pattern, "{id}");
+    const char *hole = strchr(pattern, '{');
     if (!hole)
         return g_str_equal(pattern, path);
     size_t start = (size_t)(hole - pattern);
     if (strncmp(pattern, path, start) != 0)
         return false;
     size_t length = strcspn(path + start, "/");
-    if (!g_str_equal(hole + strlen("{id}"), path + start + length))
+    if (!g_str_equal(strchr(hole, '}') + 1, path + start + length))
         return false;
-    *id = g_strndup(path + start, length);
+    *part = g_strndup(path + start, length);
     return true;
 }
 
@@ -87,12 +88,12 @@ static bool find_route(mx_request *request, const char *method, const char *path
 {
     g_autoptr(GString) allowed = g_string_new(NULL);
     for (const mx_route *route = mx_routes; route->path; route++) {
-        g_autofree char *id = NULL;
-        if (!path_matches(route->path, path, &id))
+        g_autofree char *part = NULL;
+        if (!path_matches(route->path, path, &part))
             continue;
         if (g_str_equal(route->method, g_str_equal(method, "HEAD") ? "GET" : method)) {
             request->route = route;
-            request->id = g_steal_pointer(&id);
+            *(strstr(route->path, "{id}") ? &request->id : &request->file) = g_steal_pointer(&part);
             return true;
         }
         g_string_append_printf(allowed, "%s%s", allowed->len ? ", " : "", route->method);
@@ -151,7 +152,8 @@ static void *open_request(mx_exchange *exchange, const char *method, const char 
     if (!find_route(request, method, path))
         return request;
 
-    mx_exchange_each_parameter(exchange, check_parameter, request);
+    if (!request->route->is_page)
+        mx_exchange_each_parameter(exchange, check_parameter, request);
     if (request->id && !mx_folder_is_id(request->id))
         mx_request_refuse_missing_job(request);
     if (request->route->takes_task)

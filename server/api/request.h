@@ -12,16 +12,19 @@ typedef struct {
     mx_jobs *jobs;
     mx_lane *job_lane, *short_lane;
     json_t *description; /* the engine's answer to `describe` */
+    char *shared_files;  /* the folder that holds web/ and lessons/ */
+    const char *lessons; /* a teacher's folder, or NULL */
 } mx_services;
 
 typedef struct mx_request mx_request;
 
 typedef struct {
     const char *method;
-    const char *path; /* "{id}" stands for a job's id */
+    const char *path; /* "{id}" stands for a job's id, and "{name}" for a file's name */
     /* Replies, at once or later. */
     void (*handle)(mx_request *request);
     bool takes_task;           /* as its body, with a job's options among its parameters */
+    bool is_page;              /* its query string is for the page's own script */
     const char *parameters[4]; /* its other parameters, then NULL */
 } mx_route;
 
@@ -34,6 +37,7 @@ struct mx_request {
     const mx_route *route;
     mx_exchange *exchange; /* NULL once the client has gone */
     char *id;              /* of the job, if there is one */
+    char *file;            /* the path's {name}, if it has one */
     GHashTable *parameters;
     mx_options options;
     mx_upload *upload;

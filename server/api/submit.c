@@ -56,14 +56,20 @@ void mx_submit_job(mx_request *request)
             mx_problem_of_option("wait", "option 'wait' takes true or false, not '%.64s'", wait));
 }
 
-static void reply_with_outline(mx_request *request, json_t *outline)
+static void reply_with_answer(mx_request *request, json_t *answer)
 {
-    mx_request_reply(request, json_incref(outline));
+    mx_request_reply(request, json_incref(answer));
 }
 
 void mx_submit_validate(mx_request *request)
 {
-    static const mx_question question = {"validate", .answered = reply_with_outline};
+    static const mx_question question = {"validate", .answered = reply_with_answer};
+    mx_ask_engine(request, &question);
+}
+
+void mx_submit_step(mx_request *request)
+{
+    static const mx_question question = {"step", .answered = reply_with_answer};
     mx_ask_engine(request, &question);
 }
 

@@ -6,6 +6,7 @@
 
 void mx_submit_job(mx_request *request);
 void mx_submit_validate(mx_request *request);
+void mx_submit_step(mx_request *request);
 void mx_submit_convert(mx_request *request);
 
 #endif

@@ -170,10 +170,11 @@ static void set_reply(mx_exchange *exchange, unsigned status, const char *type,
         MHD_add_response_header(reply, "Content-Type", type);
     /* Replies quote their users' text, which a browser must never take for a page. */
     MHD_add_response_header(reply, "X-Content-Type-Options", "nosniff");
-    MHD_add_response_header(reply, "Cache-Control", "no-store");
     for (guint i = 0; i < exchange->headers->len; i += 2)
         MHD_add_response_header(reply, exchange->headers->pdata[i],
                                 exchange->headers->pdata[i + 1]);
+    if (!MHD_get_response_header(reply, "Cache-Control"))
+        MHD_add_response_header(reply, "Cache-Control", "no-store");
     exchange->reply = reply;
     exchange->status = status;
     mx_exchange_wake(exchange);
@@ -187,11 +188,11 @@ void mx_exchange_reply(mx_exchange *exchange, unsigned status, const char *type,
                                                                  g_free));
 }
 
-void mx_exchange_reply_file(mx_exchange *exchange, const char *type, int file)
+void mx_exchange_reply_file(mx_exchange *exchange, unsigned status, const char *type, int file)
 {
     struct stat facts;
     if (fstat(file, &facts) == 0) {
-        set_reply(exchange, MHD_HTTP_OK, type,
+        set_reply(exchange, status, type,
                   MHD_create_response_from_fd64((uint64_t)facts.st_size, file));
     } else {
         mx_exchange_refuse(exchange, mx_problem_of_errno(errno, "read the file"));

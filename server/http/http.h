@@ -43,7 +43,7 @@ void mx_exchange_add_header(mx_exchange *exchange, const char *name, const char 
 
 /* The first reply counts. Each takes its last argument. `type` is NULL for no content. */
 void mx_exchange_reply(mx_exchange *exchange, unsigned status, const char *type, GString *body);
-void mx_exchange_reply_file(mx_exchange *exchange, const char *type, int file);
+void mx_exchange_reply_file(mx_exchange *exchange, unsigned status, const char *type, int file);
 void mx_exchange_refuse(mx_exchange *exchange, json_t *problem);
 
 enum { MX_SOURCE_END = -1, MX_SOURCE_BROKEN = -2 };

@@ -18,11 +18,12 @@ Test(proto, options_survive_a_trip_through_json)
     mx_options options;
     mx_options_init(&options);
     char *complaint = NULL;
-    json_t *given = mx_parse("{'timeout': '0.1', 'bound': 2147483647, 'name': 'é =&'}");
+    json_t *given =
+        mx_parse("{'timeout': '0.1', 'bound': 2147483647, 'name': 'é =&', 'cache': false}");
     cr_assert(mx_options_from_json(&options, given, &complaint));
     MX_ASSERT_AT(mx_scratch_json(mx_options_to_json(&options)), "",
                  "{'engine': 'auto', 'timeout': 0.1, 'bound': 2147483647, 'cores': 2, 'memory': "
-                 "4096, 'name': 'é =&', 'semantics': 'standard'}");
+                 "4096, 'name': 'é =&', 'semantics': 'standard', 'cache': false}");
     mx_options_clear(&options);
 }
 
@@ -44,6 +45,8 @@ Test(proto, bad_option_is_named_and_changes_nothing)
         {"memory", "4G"},
         {"engine", ""},
         {"name", "\xff"},
+        {"cache", "no"},
+        {"explain", "0"},
         {"colour", "red"},
     };
     mx_options options;
@@ -83,6 +86,7 @@ Test(proto, tally_fills_in_what_is_missing_with_the_best_depth)
     for (const char **event =
              MX_WORDS("{'event': 'progress', 'index': 0, 'safe_depth': 9}",
                       "{'event': 'progress', 'index': 0, 'safe_depth': 4}",
+                      "{'event': 'explain', 'index': 0, 'kind': 'frame'}",
                       "{'event': 'result', 'index': 1, 'system': 's', 'query': 'b'}");
          *event; event++)
         cr_assert(mx_tally_note(tally, mx_parse(*event)));

@@ -12,9 +12,24 @@ static int port;
 
 void mx_server_start(const char *program)
 {
+    mx_server_start_with(program, MX_WORDS(NULL));
+}
+
+void mx_server_restart(const char *const *flags)
+{
+    mx_server_stop(SIGTERM);
+    mx_server_start_with(MX_MOXID, flags);
+}
+
+void mx_server_start_with(const char *program, const char *const *flags)
+{
     const char *address = mx_scratch_format("127.0.0.1:%d", port);
-    server = mx_program_start(
-        MX_WORDS(program, "--listen", address, "--data", "data", "--workers", "1"), NULL, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, program, "--listen", address, "--data", "data", "--workers",
+                            "1", NULL);
+    g_strv_builder_addv(builder, (const char **)flags);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    server = mx_program_start((const char *const *)words, NULL, NULL);
     const char *log = NULL;
     MX_AWAIT(strchr(log = mx_scratch_read(server->err_file), '\n'));
     MX_ASSERT_HAS(log, GREETING);

@@ -15,6 +15,9 @@ void mx_server_tear_down(void);
 
 /* Starts it with one worker and the data folder "data". A later start takes the same port. */
 void mx_server_start(const char *program);
+/* The same with more flags, which override those; and that after stopping it. */
+void mx_server_start_with(const char *program, const char *const *flags);
+void mx_server_restart(const char *const *flags);
 /* Sends a signal and waits for the end, which must be clean unless the signal is SIGKILL. */
 void mx_server_stop(int signal_number);
 pid_t mx_server_pid(void);
