@@ -1,0 +1,11 @@
+mx_layer(mx_fuzz_targets tests/fuzz/targets mx_read)
+
+# Any compiler builds the entry points, so that they keep up with the readers. Linking them takes
+# clang's libFuzzer, and is left to tests/fuzz/run.
+add_library(mx_fuzzer OBJECT fuzzer.c exact_arena.c)
+target_link_libraries(mx_fuzzer PUBLIC mx_fuzz_targets)
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE mx_fuzzer)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
