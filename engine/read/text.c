@@ -48,8 +48,9 @@ static bool read_atom(lexer *lex)
     const char *end = lex->at;
     if (*end == '|') {
         end = memchr(end + 1, '|', (size_t)(lex->end - end - 1));
-        if (!end++)
+        if (!end)
             return mx_fail(lex->fault, here(lex), "this name has no closing bar");
+        end++;
     }
     for (; end < lex->end && !space_length(lex, end) && !(*end && strchr("();", *end)); end++) {
         /* Translators leave # and : bare inside names. */

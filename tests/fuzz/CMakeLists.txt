@@ -9,3 +9,7 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
     target_link_libraries(fuzzer PRIVATE mx_fuzzer)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
+
+add_executable(test-findings test_findings.c)
+target_link_libraries(test-findings PRIVATE mx_fuzz_targets PkgConfig::CRITERION)
+add_test(NAME fuzz/findings COMMAND test-findings)
