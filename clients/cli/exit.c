@@ -15,5 +15,6 @@ mx_exit mx_exit_worse(mx_exit one, mx_exit other)
 mx_exit mx_exit_of_problem(const json_t *problem)
 {
     int64_t status = mx_wire_integer(problem, "status");
-    return status == 400 || status == 413 || status == 422 ? MX_EXIT_BAD_INPUT : MX_EXIT_FAILURE;
+    return status == 400 || status == 404 || status == 413 || status == 422 ? MX_EXIT_BAD_INPUT
+                                                                            : MX_EXIT_FAILURE;
 }

@@ -8,6 +8,7 @@ typedef enum {
     MX_EXIT_SUCCESS = 0, /* for a check: every query is unreachable */
     MX_EXIT_REACHABLE = 1,
     MX_EXIT_INVALID = 1, /* of evidence */
+    MX_EXIT_WRONG = 1,   /* of a verdict in a batch */
     MX_EXIT_BAD_INPUT = 2,
     MX_EXIT_UNKNOWN = 3,
     MX_EXIT_FAILURE = 4,

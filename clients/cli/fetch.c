@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define CONNECT_SECONDS 10L
+#define QUESTION_SECONDS 60
 #define POLL_MILLISECONDS 100
 /* After an interrupt, a reply that is nearly here is worth having: it may name a job to cancel. */
 #define LINGER_MICROSECONDS 500000
@@ -16,6 +17,18 @@ typedef struct {
     CURL *curl;
     GString *body;
 } transfer;
+
+static struct {
+    char *authorization, *ca_file;
+} access_granted;
+
+void mx_fetch_set_access(const char *token, const char *ca_file)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    access_granted.authorization =
+        token ? g_strconcat("Authorization: Bearer ", token, NULL) : NULL;
+    access_granted.ca_file = g_strdup(ca_file);
+}
 
 static long status_of(CURL *curl)
 {
@@ -52,6 +65,11 @@ static void configure(transfer *state, struct curl_slist *headers)
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(fetch->seconds * 1000));
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    if (access_granted.ca_file) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, access_granted.ca_file);
+        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+    }
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, state);
     if (fetch->body >= 0) {
@@ -78,6 +96,8 @@ static CURLcode perform(const transfer *state, bool *interrupted)
             *interrupted = true;
             give_up = state->fetch->body >= 0 ? g_get_monotonic_time() + LINGER_MICROSECONDS : 0;
         }
+        if (state->fetch->on_tick && !*interrupted)
+            state->fetch->on_tick(state->fetch->context);
     }
     int left = 0;
     const CURLMsg *message = curl_multi_info_read(multi, &left);
@@ -98,8 +118,34 @@ static mx_fetch_status interpret(const transfer *state, json_t **reply)
         *reply = mx_problem_new(500, "%s answered with status %ld, and not as moxid does",
                                 state->fetch->server, status);
     }
+    if (status == 401) {
+        g_autofree char *detail = g_strdup_printf(
+            "%s (moxi takes a token from MOXI_TOKEN or --token)", mx_wire_text(*reply, "detail"));
+        json_object_set_new(*reply, "detail", json_string(detail));
+    }
+    if (status == 429)
+        return MX_FETCH_BUSY;
     /* 502 to 504: the daemon is stopping, or a proxy cannot reach it. */
     return status >= 502 && status <= 504 ? MX_FETCH_BROKEN : MX_FETCH_REFUSED;
+}
+
+static mx_fetch_status explain_failure(const char *server, CURLcode code, json_t **problem)
+{
+    if (code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL) {
+        *problem =
+            mx_problem_of_option("server", "--server takes an http or https URL, not '%s'", server);
+    } else if (code == CURLE_SSL_CACERT_BADFILE) {
+        *problem = mx_problem_of_option("ca-file", "--ca-file takes a file of PEM certificates");
+    } else if (code == CURLE_PEER_FAILED_VERIFICATION) {
+        *problem = mx_problem_new(503,
+                                  "the certificate of %s is not trusted, or is for another name; "
+                                  "name its authority with MOXI_CA_FILE or --ca-file",
+                                  server);
+    } else {
+        *problem = mx_problem_new(503, "no answer from %s: %s", server, curl_easy_strerror(code));
+        return MX_FETCH_BROKEN;
+    }
+    return MX_FETCH_REFUSED;
 }
 
 mx_fetch_status mx_fetch_run(const mx_fetch *fetch, json_t **reply)
@@ -107,23 +153,39 @@ mx_fetch_status mx_fetch_run(const mx_fetch *fetch, json_t **reply)
     g_autoptr(GString) body = g_string_new(NULL);
     transfer state = {fetch, curl_easy_init(), body};
     struct curl_slist *headers = fetch->header ? curl_slist_append(NULL, fetch->header) : NULL;
+    if (access_granted.authorization)
+        headers = curl_slist_append(headers, access_granted.authorization);
     configure(&state, headers);
 
     bool interrupted = false;
     CURLcode code = perform(&state, &interrupted);
-    mx_fetch_status status = interrupted ? MX_FETCH_INTERRUPTED : MX_FETCH_BROKEN;
+    mx_fetch_status status = MX_FETCH_INTERRUPTED;
     *reply = NULL;
     if (code == CURLE_OK)
         status = interpret(&state, reply);
-    else if (code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL)
-        *reply = mx_problem_of_option("server", "--server takes an http or https URL, not '%s'",
-                                      fetch->server);
     else if (!interrupted)
-        *reply =
-            mx_problem_new(503, "no answer from %s: %s", fetch->server, curl_easy_strerror(code));
+        status = explain_failure(fetch->server, code, reply);
+    if (fetch->head) {
+        curl_off_t retry_after = 0;
+        curl_easy_getinfo(state.curl, CURLINFO_RETRY_AFTER, &retry_after);
+        *fetch->head = (mx_fetch_head){status_of(state.curl), (double)retry_after};
+    }
     curl_easy_cleanup(state.curl);
     curl_slist_free_all(headers);
     return status;
+}
+
+bool mx_fetch_json(const char *server, const char *method, const char *path, json_t **reply)
+{
+    if (mx_fetch_run(&(mx_fetch){server, method, path, .body = -1, .interrupt = -1,
+                                 .seconds = QUESTION_SECONDS},
+                     reply) != MX_FETCH_ANSWERED)
+        return false;
+    if (json_is_object(*reply))
+        return true;
+    json_decref(*reply);
+    *reply = mx_problem_new(500, "%s answered, but not as moxid does", server);
+    return false;
 }
 
 char *mx_fetch_path(const char *route, json_t *parameters)

@@ -1,7 +1,9 @@
 /* The program moxi: its subcommands. */
+#include "clients/cli/batch/batch.h"
 #include "clients/cli/check.h"
 #include "clients/cli/convert.h"
 #include "clients/cli/flags.h"
+#include "clients/cli/jobs.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/verify.h"
 
@@ -12,9 +14,14 @@ static const struct {
     const char *summary;
     mx_exit (*run)(char **words);
 } commands[] = {
-    {"check", "Check MoXI files, here or on a daemon", mx_check_command},
+    {"check", "Check tasks, here or on a daemon", mx_check_command},
+    {"batch", "Check a folder of tasks, and sum up the verdicts", mx_batch_command},
     {"verify", "Check a witness or a job's evidence against its task", mx_verify_command},
-    {"convert", "Write a task as MoXI text or JSON", mx_convert_command},
+    {"convert", "Write a task in another format", mx_convert_command},
+    {"jobs", "List your jobs on a daemon", mx_jobs_command},
+    {"show", "Show a job's results so far", mx_show_command},
+    {"watch", "Follow a job to its end", mx_watch_command},
+    {"cancel", "Stop jobs", mx_cancel_command},
 };
 
 static void print_usage(FILE *stream)

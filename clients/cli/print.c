@@ -35,7 +35,7 @@ static void print_unknown(const char *heading, const json_t *result)
     }
 }
 
-static void print_result(const char *file, const json_t *result)
+static void print_result(const char *file, const json_t *result, bool is_cached)
 {
     g_autofree char *heading =
         g_strdup_printf("%s: %s: %s: %s", file, mx_wire_text(result, "system"),
@@ -44,16 +44,17 @@ static void print_result(const char *file, const json_t *result)
         print_unknown(heading, result);
         return;
     }
-    mx_terminal_line(stdout, "%s (%s, %.2f s, %s)", heading, mx_wire_text(result, "engine"),
+    mx_terminal_line(stdout, "%s (%s, %.2f s, %s%s)", heading, mx_wire_text(result, "engine"),
                      json_number_value(json_object_get(result, "seconds")),
-                     json_is_true(json_object_get(result, "checked")) ? "checked" : "not checked");
+                     json_is_true(json_object_get(result, "checked")) ? "checked" : "not checked",
+                     is_cached ? ", cached" : "");
     if (json_object_get(result, "trace"))
         mx_trace_table_print(stdout, json_object_get(result, "trace"), mx_terminal_columns(stdout));
     if (json_object_get(result, "certificate"))
         print_certificate(json_object_get(result, "certificate"));
 }
 
-static void print_warning(const char *file, const json_t *warning)
+void mx_print_warning(const char *file, const json_t *warning)
 {
     const char *query = mx_wire_text(warning, "query");
     mx_terminal_line(stderr, "%s: warning: %s%s%s", file, query, *query ? ": " : "",
@@ -89,15 +90,17 @@ void mx_print_report(const mx_report *report, bool as_json)
         mx_print_json(job);
     } else {
         for (size_t i = 0; i < json_array_size(report->results); i++)
-            print_result(report->file, json_array_get(report->results, i));
+            print_result(report->file, json_array_get(report->results, i),
+                         json_is_true(json_object_get(report->summary, "cached")));
     }
     fflush(stdout);
 
     for (size_t i = 0; i < json_array_size(report->warnings); i++)
-        print_warning(report->file, json_array_get(report->warnings, i));
+        mx_print_warning(report->file, json_array_get(report->warnings, i));
+    g_autofree char *status = mx_report_status(report->summary);
     const json_t *problem = json_object_get(report->summary, "error");
     if (json_is_object(problem))
         mx_print_problem(report->file, problem);
-    else if (mx_wire_is(report->summary, "status", "cancelled"))
-        mx_terminal_line(stderr, "%s: cancelled", report->file);
+    else if (*status && !mx_wire_is(report->summary, "status", "done"))
+        mx_terminal_line(stderr, "%s: %s", report->file, status);
 }

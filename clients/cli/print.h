@@ -15,6 +15,8 @@ void mx_print_json(const json_t *value);
 /* `file`, and :line:column if `object` has them. The caller releases it with g_free. */
 char *mx_print_place(const char *file, const json_t *object);
 
+void mx_print_warning(const char *file, const json_t *warning);
+
 /* Returns the exit code that the problem calls for. */
 mx_exit mx_print_problem(const char *file, const json_t *problem);
 

@@ -16,7 +16,8 @@ char *mx_terminal_escape(const char *text)
         }
         GUnicodeType type = g_unichar_type(character);
         if (type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
-            type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR)
+            type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR ||
+            character == 0xFFFE || character == 0xFFFF) /* these two would break XML */
             g_string_append_printf(escaped, "\\u%04x", character);
         else
             g_string_append_unichar(escaped, character);

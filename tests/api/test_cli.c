@@ -7,9 +7,9 @@
 
 MX_SERVER_SUITE(cli);
 
-/* Repeats a block with `place` as a flag that changes nothing, and then as --server. */
+/* Repeats a block with `place` as --local, and then as --server. */
 #define IN_EACH_PLACE                                                                              \
-    for (const char *place = "--cores=2"; place; place = is_remote(place) ? NULL : server_flag())
+    for (const char *place = "--local"; place; place = is_remote(place) ? NULL : server_flag())
 #define CHECK(...) MX_RUN(MX_MOXI, "check", __VA_ARGS__)
 
 static const char *server_flag(void)
