@@ -34,7 +34,7 @@ const mx_option mx_option_table[] = {
 
 #define VALUE(type, options, option) G_STRUCT_MEMBER(type, options, (option)->offset)
 
-static char *set_text(mx_options *options, const mx_option *option, const char *text)
+static char *set_text(void *options, const mx_option *option, const char *text)
 {
     double length = (double)strlen(text);
     if (length < option->least || length > option->most || !g_utf8_validate(text, -1, NULL))
@@ -44,7 +44,7 @@ static char *set_text(mx_options *options, const mx_option *option, const char *
     return NULL;
 }
 
-static char *set_integer(mx_options *options, const mx_option *option, const char *text)
+static char *set_integer(void *options, const mx_option *option, const char *text)
 {
     gint64 value = 0;
     if (!g_ascii_string_to_signed(text, 10, (gint64)option->least, (gint64)option->most, &value,
@@ -54,7 +54,7 @@ static char *set_integer(mx_options *options, const mx_option *option, const cha
     return NULL;
 }
 
-static char *set_number(mx_options *options, const mx_option *option, const char *text)
+static char *set_number(void *options, const mx_option *option, const char *text)
 {
     char *end = NULL;
     double value = g_ascii_strtod(text, &end);
@@ -66,7 +66,7 @@ static char *set_number(mx_options *options, const mx_option *option, const char
     return NULL;
 }
 
-static char *set_boolean(mx_options *options, const mx_option *option, const char *text)
+static char *set_boolean(void *options, const mx_option *option, const char *text)
 {
     if (!g_str_equal(text, "true") && !g_str_equal(text, "false"))
         return g_strdup("true or false");
@@ -76,8 +76,7 @@ static char *set_boolean(mx_options *options, const mx_option *option, const cha
 
 static const struct {
     const char *name;
-    /* Returns NULL, or a new string that says what it wanted. */
-    char *(*set)(mx_options *options, const mx_option *option, const char *text);
+    char *(*set)(void *options, const mx_option *option, const char *text);
 } types[] = {
     [MX_OPTION_TEXT] = {"string", set_text},
     [MX_OPTION_INTEGER] = {"integer", set_integer},
@@ -85,12 +84,17 @@ static const struct {
     [MX_OPTION_BOOLEAN] = {"boolean", set_boolean},
 };
 
+char *mx_option_read(const mx_option *option, void *record, const char *text)
+{
+    return types[option->type].set(record, option, text);
+}
+
 void mx_options_init(mx_options *options)
 {
     *options = (mx_options){0};
     for (const mx_option *option = mx_option_table; option->name; option++) {
         if (option->initial) {
-            char *wanted = types[option->type].set(options, option, option->initial);
+            char *wanted = mx_option_read(option, options, option->initial);
             g_assert(!wanted);
         } else if (option->type == MX_OPTION_INTEGER) {
             VALUE(int64_t, options, option) = -1;
@@ -116,7 +120,7 @@ bool mx_options_set(mx_options *options, const char *name, const char *value, ch
 
     g_autofree char *message = NULL;
     if (option->name) {
-        g_autofree char *wanted = types[option->type].set(options, option, value);
+        g_autofree char *wanted = mx_option_read(option, options, value);
         if (!wanted)
             return true;
         message = g_strdup_printf("option '%s' takes %s, not '%.64s'", name, wanted, value);

@@ -40,12 +40,16 @@ typedef enum {
 typedef struct {
     const char *name;
     mx_option_type type;
-    size_t offset;       /* of its field in mx_options */
+    size_t offset;       /* of its field */
     const char *initial; /* the default, or NULL for none: then the field is NULL or -1 */
     double least, most;  /* of a number, or of a text's length in bytes */
     const char *placeholder;
     const char *summary;
 } mx_option;
+
+/* Sets the field of `record` that a row of this or another table describes. Returns NULL, or a new
+ * string that says what it wanted instead. */
+char *mx_option_read(const mx_option *option, void *record, const char *text);
 
 /* Ends with a row that has no name. */
 extern const mx_option mx_option_table[];

@@ -3,8 +3,10 @@
 #include "proto/call.h"
 #include "proto/problem.h"
 #include "proto/wire.h"
-#include "server/api/request.h"
+#include "server/api/guard.h"
+#include "server/api/router.h"
 #include "server/http/listener.h"
+#include "server/log.h"
 #include "server/store/records.h"
 
 #include <errno.h>
@@ -12,55 +14,115 @@
 #include <unistd.h>
 
 #define SHORT_CALL_SLOTS 4
+#define TICK_MILLISECONDS 1000
 
 typedef struct {
     uv_loop_t loop;
     mx_db *db;
     mx_services services;
-    int listener;
-    char *url;
+    mx_listener listener;
+    char *certificate, *key;
+    unsigned most_connections;
+    uv_timer_t ticker;
 } daemon_parts;
 
 static void prepare_process(const mx_settings *settings)
 {
-    g_autofree char *threads = g_strdup_printf("%u", settings->workers + SHORT_CALL_SLOTS);
+    g_autofree char *threads = g_strdup_printf(
+        "%" G_GINT64_FORMAT, settings->workers + settings->express_slots + SHORT_CALL_SLOTS);
     g_setenv("UV_THREADPOOL_SIZE", threads, TRUE);
     /* A client that leaves, or a file that may not grow, is an error of one request. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    /* Each open stream is a descriptor. */
+}
+
+/* Takes all the descriptors that it may. A connection can need two, and they must never leave the
+ * engines without any. */
+static unsigned affordable_connections(const mx_settings *settings)
+{
+    enum { FOR_THE_REST = 128, PER_ENGINE = 8, LEAST = 4 };
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
+    int64_t spare = (int64_t)MIN(files.rlim_cur, INT_MAX) - FOR_THE_REST -
+                    PER_ENGINE * (settings->workers + settings->express_slots + SHORT_CALL_SLOTS);
+    return (unsigned)CLAMP(spare / 2, LEAST, settings->max_connections);
 }
 
-static json_t *open_database(daemon_parts *parts, const char *folder)
+static json_t *read_certificate(daemon_parts *parts, const mx_settings *settings)
 {
-    g_autofree char *path = g_build_filename(folder, MX_DATABASE_FILE, NULL);
-    json_auto_t *problem = NULL;
-    parts->db = mx_db_open(path, mx_records_migrations, &problem);
-    return problem ? mx_problem_new(500, "%s: %s", path, mx_wire_text(problem, "detail")) : NULL;
+    if (!settings->tls_cert != !settings->tls_key)
+        return mx_problem_new(400, "tls-cert and tls-key go together");
+    g_autoptr(GError) error = NULL;
+    if (settings->tls_cert &&
+        !(g_file_get_contents(settings->tls_cert, &parts->certificate, NULL, &error) &&
+          g_file_get_contents(settings->tls_key, &parts->key, NULL, &error)))
+        return mx_problem_new(500, "cannot serve TLS: %s", error->message);
+    return NULL;
+}
+
+static json_t *refuse_exposure(const mx_settings *settings, const char *address)
+{
+    return mx_problem_new(400,
+                          "anybody who can reach %s could use this daemon: first run moxid token "
+                          "create NAME --data %s, or give --allow-anonymous",
+                          address, settings->data);
+}
+
+static json_t *open_door(daemon_parts *parts, const mx_settings *settings)
+{
+    bool is_private = !settings->allow_anonymous && !mx_tokens_are_in_use(parts->services.tokens);
+    if (is_private && settings->public_url)
+        return refuse_exposure(settings, settings->public_url);
+    mx_listener *listener = &parts->listener;
+    json_t *problem =
+        mx_listener_open(&(mx_listener_setup){.address = settings->listen,
+                                              .scheme = parts->certificate ? "https" : "http",
+                                              .idle_seconds = (int)settings->idle_timeout,
+                                              .loopback_only = is_private},
+                         listener);
+    if (mx_wire_integer(problem, "status") == 403) {
+        json_decref(problem);
+        return refuse_exposure(settings, settings->listen);
+    }
+    return problem
+               ? problem
+               : mx_site_new(settings, listener->url, listener->is_loopback, &parts->services.site);
+}
+
+static json_t *open_data(daemon_parts *parts, const mx_settings *settings)
+{
+    mx_services *services = &parts->services;
+    json_t *problem = mx_folder_open(settings->data, &services->folder);
+    g_autofree char *path = g_build_filename(settings->data, MX_DATABASE_FILE, NULL);
+    if (!problem)
+        parts->db = mx_db_open(path, mx_records_migrations, &problem);
+    if (!problem)
+        services->tokens = mx_tokens_open(settings->data, &problem);
+    return problem;
 }
 
 static json_t *assemble(daemon_parts *parts, const mx_settings *settings)
 {
     mx_services *services = &parts->services;
-    json_t *problem = mx_listener_open(settings->listen, &parts->listener, &parts->url);
+    if (settings->lessons && !g_file_test(settings->lessons, G_FILE_TEST_IS_DIR))
+        return mx_problem_new(400, "lessons takes a folder, and %s is none", settings->lessons);
+    json_t *problem = read_certificate(parts, settings);
     if (problem)
         return problem;
     if (mx_call_ask("describe", NULL, -1, -1, &services->description) != MX_CALL_DONE)
         return g_steal_pointer(&services->description);
-    problem = mx_folder_open(settings->data, &services->folder);
+    problem = open_data(parts, settings);
     if (!problem)
-        problem = open_database(parts, settings->data);
+        problem = open_door(parts, settings);
     if (problem)
         return problem;
 
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     services->shared_files = g_canonicalize_filename("../../share/moxid", self);
-    services->lessons = settings->lessons;
-    services->job_lane = mx_lane_new(&parts->loop, settings->workers);
+    services->metrics = mx_metrics_new();
+    services->job_lane = mx_lane_new(&parts->loop, (unsigned)settings->workers);
     services->short_lane = mx_lane_new(&parts->loop, SHORT_CALL_SLOTS);
     if (!services->job_lane || !services->short_lane)
         return mx_problem_of_errno(errno, "make the workers");
@@ -84,6 +146,45 @@ static void request_stop(uv_signal_t *handle, G_GNUC_UNUSED int number)
     *(bool *)handle->data = true;
 }
 
+static void tick(uv_timer_t *timer)
+{
+    daemon_parts *parts = timer->data;
+    mx_guard_review(&parts->services);
+}
+
+static json_t *answer_requests(daemon_parts *parts, const bool *stop_requested)
+{
+    mx_services *services = &parts->services;
+    const mx_settings *settings = services->settings;
+    services->http = mx_http_start(
+        &parts->loop, &(mx_http_setup){.listener = parts->listener.socket,
+                                       .certificate = parts->certificate,
+                                       .key = parts->key,
+                                       .most_connections = parts->most_connections,
+                                       .idle_seconds = (unsigned)settings->idle_timeout,
+                                       .handler = &mx_router,
+                                       .owner = services});
+    parts->listener.socket = -1;
+    if (!services->http)
+        return parts->certificate ? mx_problem_new(500,
+                                                   "cannot serve TLS: %s and %s are not a PEM "
+                                                   "certificate and its unencrypted key",
+                                                   settings->tls_cert, settings->tls_key)
+                                  : mx_problem_new(500, "cannot start the HTTP server");
+
+    /* Scripts read the port from the first line. */
+    g_printerr("moxid: listening on %s\n", parts->listener.url);
+    mx_log_start();
+    uv_timer_init(&parts->loop, &parts->ticker);
+    parts->ticker.data = parts;
+    uv_timer_start(&parts->ticker, tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
+    while (!*stop_requested)
+        uv_run(&parts->loop, UV_RUN_ONCE);
+    uv_close((uv_handle_t *)&parts->ticker, NULL);
+    mx_http_stop(services->http);
+    return NULL;
+}
+
 static json_t *serve(daemon_parts *parts)
 {
     static const int stop_signals[] = {SIGTERM, SIGINT};
@@ -99,16 +200,7 @@ static json_t *serve(daemon_parts *parts)
     mx_jobs_recover(parts->services.jobs);
     settle(parts, false);
 
-    mx_http *http =
-        mx_http_start(&parts->loop, parts->listener, &mx_request_handler, &parts->services);
-    json_t *problem = http ? NULL : mx_problem_new(500, "cannot start the HTTP server");
-    if (http) {
-        parts->listener = -1;
-        g_printerr("moxid: listening on %s\n", parts->url);
-        while (!stop_requested)
-            uv_run(&parts->loop, UV_RUN_ONCE);
-        mx_http_stop(http);
-    }
+    json_t *problem = answer_requests(parts, &stop_requested);
     mx_lane_close(parts->services.short_lane);
     mx_lane_close(parts->services.job_lane);
     settle(parts, true);
@@ -129,9 +221,14 @@ static void dismantle(daemon_parts *parts)
     mx_db_close(parts->db);
     mx_folder_close(services->folder);
     json_decref(services->description);
-    if (parts->listener >= 0)
-        close(parts->listener);
-    g_free(parts->url);
+    mx_db_close(services->tokens);
+    mx_site_free(services->site);
+    mx_metrics_free(services->metrics);
+    if (parts->listener.socket >= 0)
+        close(parts->listener.socket);
+    g_free(parts->listener.url);
+    g_free(parts->certificate);
+    g_free(parts->key);
     g_free(services->shared_files);
     uv_run(&parts->loop, UV_RUN_DEFAULT);
     uv_loop_close(&parts->loop);
@@ -140,7 +237,9 @@ static void dismantle(daemon_parts *parts)
 json_t *mx_daemon_run(const mx_settings *settings)
 {
     prepare_process(settings);
-    daemon_parts parts = {.listener = -1};
+    daemon_parts parts = {.services.settings = settings,
+                          .listener.socket = -1,
+                          .most_connections = affordable_connections(settings)};
     int code = uv_loop_init(&parts.loop);
     if (code != 0)
         return mx_problem_of_errno(-code, "start the event loop");
@@ -148,5 +247,6 @@ json_t *mx_daemon_run(const mx_settings *settings)
     if (!problem)
         problem = serve(&parts);
     dismantle(&parts);
+    mx_log_stop();
     return problem;
 }

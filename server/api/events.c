@@ -88,7 +88,8 @@ static void batch_arrived(json_t *problem, void *context)
         mx_request_refuse_missing_job(request);
     else {
         events->replied = true;
-        mx_exchange_reply_stream(request->exchange, MX_EVENT_STREAM_TYPE, supply, events);
+        mx_exchange_reply_stream(request->exchange, 200, MX_EVENT_STREAM_TYPE, NULL, supply,
+                                 events);
     }
 }
 

@@ -92,7 +92,9 @@ static void reply_with_json(lookup *visit)
 static void read_page(mx_db *db, lookup *visit)
 {
     g_string_append(visit->json, "{\"jobs\":");
-    int64_t next = mx_records_write_page(db, visit->before, visit->limit, visit->json);
+    int64_t next =
+        mx_records_write_page(db, visit->request->user.is_admin ? NULL : visit->request->user.name,
+                              visit->before, visit->limit, visit->json);
     if (next)
         g_string_append_printf(visit->json,
                                ",\"next\":\"/v1/jobs?limit=%" G_GINT64_FORMAT

@@ -64,7 +64,7 @@ static void read_lessons(G_GNUC_UNUSED int cancel, void *context)
     g_autoptr(GTree) found = g_tree_new_full(compare_names, NULL, g_free, g_free);
     g_autofree char *built_in = g_build_filename(services->shared_files, "lessons", NULL);
     find_lessons(found, built_in);
-    find_lessons(found, services->lessons);
+    find_lessons(found, services->settings->lessons);
 
     json_auto_t *reply = json_pack("{s:[]}", "lessons");
     g_tree_foreach(found, add_lesson, json_object_get(reply, "lessons"));

@@ -1,28 +1,42 @@
-/* A request that has been matched to its route, with checked parameters and its task on disk. */
+/* A request that has been admitted and matched to its route, with checked parameters and its task
+ * on disk. */
 #ifndef MX_SERVER_API_REQUEST_H
 #define MX_SERVER_API_REQUEST_H
 
+#include "server/access/site.h"
+#include "server/access/tokens.h"
 #include "server/http/http.h"
 #include "server/jobs/jobs.h"
+#include "server/metrics.h"
 
 /* What handlers work with. */
 typedef struct {
+    const mx_settings *settings;
+    mx_site *site;
+    mx_db *tokens;
     mx_folder *folder;
     mx_store *store;
     mx_jobs *jobs;
     mx_lane *job_lane, *short_lane;
+    mx_metrics *metrics;
+    mx_http *http;
     json_t *description; /* the engine's answer to `describe` */
     char *shared_files;  /* the folder that holds web/ and lessons/ */
-    const char *lessons; /* a teacher's folder, or NULL */
+    GQueue admitted;     /* the open requests that needed a token, or would now */
+    int64_t tokens_edition;
 } mx_services;
 
 typedef struct mx_request mx_request;
 
+/* Unless it is public, a route needs a token, and its job must be the caller's. */
 typedef struct {
     const char *method;
     const char *path; /* "{id}" stands for a job's id, and "{name}" for a file's name */
     /* Replies, at once or later. */
     void (*handle)(mx_request *request);
+    /* May refuse the request before its body is sent. Optional. */
+    void (*screen)(mx_request *request);
+    bool is_public;
     bool takes_task;           /* as its body, with a job's options among its parameters */
     bool is_page;              /* its query string is for the page's own script */
     const char *parameters[4]; /* its other parameters, then NULL */
@@ -33,9 +47,10 @@ extern const mx_route mx_routes[];
 
 /* Counted: whatever outlives a handler's call holds a reference. */
 struct mx_request {
-    const mx_services *services;
+    mx_services *services;
     const mx_route *route;
     mx_exchange *exchange; /* NULL once the client has gone */
+    mx_user user;          /* it has no name on a public route */
     char *id;              /* of the job, if there is one */
     char *file;            /* the path's {name}, if it has one */
     GHashTable *parameters;
@@ -45,11 +60,13 @@ struct mx_request {
     /* Set by a handler that waits for something. Called when the exchange closes. */
     void (*on_close)(void *context);
     void *close_context;
+
+    char *method, *path; /* for the log */
+    gint64 opened;
+    GList link; /* in `admitted`, if its data is set */
 };
 
-/* Its owner is the mx_services. */
-extern const mx_http_handler mx_request_handler;
-
+mx_request *mx_request_new(mx_services *services, mx_exchange *exchange);
 mx_request *mx_request_ref(mx_request *request);
 void mx_request_unref(mx_request *request);
 

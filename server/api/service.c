@@ -3,6 +3,7 @@
 #include "proto/call.h"
 #include "proto/child.h"
 #include "proto/protocol.h"
+#include "server/api/quota.h"
 
 /* The assembler embeds the file, so that an installed daemon needs nothing beside it. */
 __asm__(".pushsection .rodata\n"
@@ -14,7 +15,8 @@ extern const char mx_service_openapi_text[];
 void mx_service_engines(mx_request *request)
 {
     json_t *description = json_deep_copy(request->services->description);
-    json_object_set_new(description, "options", mx_options_describe());
+    json_object_set_new(description, "options",
+                        mx_quota_describe_options(request->services->settings));
     json_object_update_new(
         json_object_get(description, "limits"),
         json_pack("{s:I, s:I, s:i, s:i}", "task_bytes", (json_int_t)MX_MAX_TASK_BYTES,

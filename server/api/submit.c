@@ -15,7 +15,8 @@ static const char *wait_parameter(const mx_request *request)
 
 static void reply_to_submission(mx_request *request)
 {
-    g_autofree char *location = g_strconcat("/v1/jobs/", request->id, NULL);
+    g_autofree char *location =
+        g_strconcat(mx_site_base(request->services->site), "/v1/jobs/", request->id, NULL);
     mx_exchange_add_header(request->exchange, "Location", location);
     const char *accept = mx_exchange_header(request->exchange, "Accept");
     if (accept && strcasestr(accept, MX_EVENT_STREAM_TYPE))
@@ -40,7 +41,7 @@ static void queue_job(mx_request *request, json_t *outline)
 {
     request->id = g_strdup(request->upload->id);
     g_clear_pointer(&request->upload, mx_upload_free);
-    mx_jobs_submit(request->services->jobs, request->id, &request->options,
+    mx_jobs_submit(request->services->jobs, request->id, request->user.name, &request->options,
                    json_object_get(outline, "queries"), job_accepted, mx_request_ref(request));
 }
 

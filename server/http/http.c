@@ -10,8 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MOST_CONNECTIONS 8192
-#define IDLE_SECONDS 60
+/* Room to accept newcomers while the connections that were cut for them are closing. */
+#define SPARE_CONNECTIONS 64
+/* For all replies that wait for their clients. A single one may be larger. */
+#define MOST_REPLY_BYTES (128U << 20)
+/* One event can wake thousands of streams, and other requests get a turn after each few. */
+#define STREAMS_PER_RUN 16
+#define PULSE_MILLISECONDS 1000
 #define STREAM_BLOCK_BYTES 8192
 /* Many clients read no reply until they have sent their body, so a refused body is read and
  * dropped, up to this size. */
@@ -22,12 +27,14 @@ struct mx_http {
     const mx_http_handler *handler;
     void *owner;
     uv_poll_t activity;
-    uv_timer_t timeout;
+    mx_peers *peers;
+    unsigned idle_seconds;
+    uv_timer_t timeout, pulse;
     uv_idle_t again;
     /* libmicrohttpd does not watch the socket of a sleeping exchange, so this epoll set does. */
     int hangups;
     uv_poll_t hangup_activity;
-    GQueue sleeping;
+    GQueue sleeping, waking; /* oldest first */
     int open_handles;
     bool stopping;
 };
@@ -35,18 +42,23 @@ struct mx_http {
 struct mx_exchange {
     mx_http *http;
     struct MHD_Connection *connection;
+    mx_peer *peer;
     void *context;
     GPtrArray *headers; /* names and values, alternating */
     struct MHD_Response *reply;
     unsigned status;
     mx_http_source *source;
     void *source_context;
+    const char *filler;
     size_t discarded;
-    bool announced, client_left;
-    GList link; /* its data is set while asleep */
+    bool announced, client_left, needs_filler;
+    GQueue *bed; /* sleeping or waking; NULL while awake */
+    gint64 asleep_since;
+    GList link;
 };
 
 static void run_daemon(mx_http *http);
+static void resume(mx_exchange *exchange);
 
 static void on_idle(uv_idle_t *handle)
 {
@@ -65,7 +77,10 @@ static void on_activity(uv_poll_t *handle, G_GNUC_UNUSED int status, G_GNUC_UNUS
 
 static void run_daemon(mx_http *http)
 {
-    uv_idle_stop(&http->again);
+    for (int i = 0; i < STREAMS_PER_RUN && http->waking.length > 0; i++)
+        resume(g_queue_peek_head(&http->waking));
+    if (http->waking.length == 0)
+        uv_idle_stop(&http->again);
     uv_timer_stop(&http->timeout);
     MHD_run(http->daemon);
     MHD_UNSIGNED_LONG_LONG milliseconds = 0;
@@ -84,25 +99,57 @@ static int socket_of(const mx_exchange *exchange)
         ->connect_fd;
 }
 
+static void move_to(mx_exchange *exchange, GQueue *bed)
+{
+    if (exchange->bed)
+        g_queue_unlink(exchange->bed, &exchange->link);
+    exchange->bed = bed;
+    if (bed)
+        g_queue_push_tail_link(bed, &exchange->link);
+}
+
 static void fall_asleep(mx_exchange *exchange)
 {
     MHD_suspend_connection(exchange->connection);
-    exchange->link.data = exchange;
-    g_queue_push_tail_link(&exchange->http->sleeping, &exchange->link);
+    exchange->asleep_since = g_get_monotonic_time();
+    move_to(exchange, &exchange->http->sleeping);
     epoll_ctl(exchange->http->hangups, EPOLL_CTL_ADD, socket_of(exchange),
               &(struct epoll_event){.events = EPOLLRDHUP, .data.ptr = exchange});
 }
 
-void mx_exchange_wake(mx_exchange *exchange)
+static void resume(mx_exchange *exchange)
 {
-    if (!exchange->link.data)
+    if (!exchange->bed)
         return;
-    exchange->link.data = NULL;
-    g_queue_unlink(&exchange->http->sleeping, &exchange->link);
+    move_to(exchange, NULL);
     epoll_ctl(exchange->http->hangups, EPOLL_CTL_DEL, socket_of(exchange), NULL);
     MHD_resume_connection(exchange->connection);
     /* Resuming does not make the daemon's descriptor readable. */
     uv_idle_start(&exchange->http->again, on_idle);
+}
+
+void mx_exchange_wake(mx_exchange *exchange)
+{
+    if (exchange->bed != &exchange->http->sleeping)
+        return;
+    move_to(exchange, &exchange->http->waking);
+    uv_idle_start(&exchange->http->again, on_idle);
+}
+
+/* Proxies close a stream that is silent for long. */
+static void on_pulse(uv_timer_t *handle)
+{
+    mx_http *http = handle->data;
+    gint64 long_ago = g_get_monotonic_time() - (gint64)http->idle_seconds * G_USEC_PER_SEC / 3;
+    for (GList *link = http->sleeping.head, *next = NULL; link; link = next) {
+        next = link->next;
+        mx_exchange *exchange = link->data;
+        if (exchange->asleep_since > long_ago)
+            break;
+        exchange->needs_filler = exchange->filler != NULL;
+        if (exchange->needs_filler)
+            mx_exchange_wake(exchange);
+    }
 }
 
 static void on_hangup(uv_poll_t *handle, G_GNUC_UNUSED int status, G_GNUC_UNUSED int events)
@@ -111,13 +158,23 @@ static void on_hangup(uv_poll_t *handle, G_GNUC_UNUSED int status, G_GNUC_UNUSED
     for (struct epoll_event event; epoll_wait(http->hangups, &event, 1, 0) == 1;) {
         mx_exchange *exchange = event.data.ptr;
         exchange->client_left = true;
-        mx_exchange_wake(exchange);
+        resume(exchange);
     }
 }
 
 const char *mx_exchange_header(const mx_exchange *exchange, const char *name)
 {
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
+mx_peer *mx_exchange_peer(const mx_exchange *exchange)
+{
+    return exchange->peer;
+}
+
+unsigned mx_exchange_status(const mx_exchange *exchange)
+{
+    return exchange->status;
 }
 
 typedef struct {
@@ -177,12 +234,14 @@ static void set_reply(mx_exchange *exchange, unsigned status, const char *type,
         MHD_add_response_header(reply, "Cache-Control", "no-store");
     exchange->reply = reply;
     exchange->status = status;
-    mx_exchange_wake(exchange);
+    resume(exchange);
 }
 
 void mx_exchange_reply(mx_exchange *exchange, unsigned status, const char *type, GString *body)
 {
     size_t length = body->len;
+    if (!exchange->reply)
+        mx_peer_hold(exchange->peer, length);
     set_reply(exchange, status, type,
               MHD_create_response_from_buffer_with_free_callback(length, g_string_free(body, FALSE),
                                                                  g_free));
@@ -213,7 +272,7 @@ void mx_exchange_refuse(mx_exchange *exchange, json_t *problem)
 static void release_promptly(mx_exchange *exchange)
 {
     MHD_set_connection_option(exchange->connection, MHD_CONNECTION_OPTION_TIMEOUT,
-                              IDLE_SECONDS + 1);
+                              exchange->http->idle_seconds + 1);
     uv_idle_start(&exchange->http->again, on_idle);
 }
 
@@ -224,6 +283,9 @@ static ssize_t read_stream(void *context, G_GNUC_UNUSED uint64_t position, char 
     ssize_t length = exchange->client_left || exchange->http->stopping
                          ? MX_SOURCE_BROKEN
                          : exchange->source(exchange->source_context, buffer, room);
+    if (length == 0 && exchange->needs_filler && room > strlen(exchange->filler))
+        length = (ssize_t)g_strlcpy(buffer, exchange->filler, room);
+    exchange->needs_filler = false;
     if (length == 0)
         fall_asleep(exchange);
     if (length >= 0)
@@ -233,12 +295,13 @@ static ssize_t read_stream(void *context, G_GNUC_UNUSED uint64_t position, char 
                                    : MHD_CONTENT_READER_END_WITH_ERROR;
 }
 
-void mx_exchange_reply_stream(mx_exchange *exchange, const char *type, mx_http_source *source,
-                              void *context)
+void mx_exchange_reply_stream(mx_exchange *exchange, unsigned status, const char *type,
+                              const char *filler, mx_http_source *source, void *context)
 {
+    exchange->filler = filler;
     exchange->source = source;
     exchange->source_context = context;
-    set_reply(exchange, MHD_HTTP_OK, type,
+    set_reply(exchange, status, type,
               MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read_stream,
                                                 exchange, NULL));
 }
@@ -294,6 +357,10 @@ static enum MHD_Result on_request(void *http, struct MHD_Connection *connection,
     exchange->http = http;
     exchange->connection = connection;
     exchange->headers = g_ptr_array_new_with_free_func(g_free);
+    exchange->link.data = exchange;
+    exchange->peer =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    mx_peer_begin(exchange->peer);
     *state = exchange;
     return take_headers(exchange, method, path);
 }
@@ -305,28 +372,58 @@ static void on_completed(G_GNUC_UNUSED void *http, G_GNUC_UNUSED struct MHD_Conn
     if (!exchange)
         return;
     exchange->http->handler->close(exchange->context);
+    mx_peer_end(exchange->peer);
     g_clear_pointer(&exchange->reply, MHD_destroy_response);
     g_ptr_array_unref(exchange->headers);
     g_free(exchange);
 }
 
-mx_http *mx_http_start(uv_loop_t *loop, int listener, const mx_http_handler *handler, void *owner)
+static void on_connection(void *http, struct MHD_Connection *connection, void **peer,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+        g_clear_pointer(peer, mx_peer_remove);
+        return;
+    }
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    *peer = mx_peers_add(
+        ((mx_http *)http)->peers, socket,
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
+}
+
+static struct MHD_Daemon *start_daemon(mx_http *http, const mx_http_setup *setup)
+{
+    struct MHD_OptionItem tls[] = {
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)setup->certificate},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)setup->key},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
+        {MHD_OPTION_END, 0, NULL}};
+    if (!setup->certificate)
+        tls[0].option = MHD_OPTION_END;
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (setup->certificate ? MHD_USE_TLS : 0), 0, NULL,
+        NULL, on_request, http, MHD_OPTION_LISTEN_SOCKET, setup->listener,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completed, http, MHD_OPTION_NOTIFY_CONNECTION,
+        on_connection, http, MHD_OPTION_CONNECTION_LIMIT,
+        setup->most_connections + SPARE_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+        setup->idle_seconds, MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+}
+
+mx_http *mx_http_start(uv_loop_t *loop, const mx_http_setup *setup)
 {
     mx_http *http = g_new0(mx_http, 1);
-    http->handler = handler;
-    http->owner = owner;
+    http->handler = setup->handler;
+    http->owner = setup->owner;
+    http->idle_seconds = setup->idle_seconds;
     http->hangups = epoll_create1(EPOLL_CLOEXEC);
     if (http->hangups >= 0)
-        http->daemon =
-            MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request,
-                             http, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
-                             on_completed, http, MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS,
-                             MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+        http->daemon = start_daemon(http, setup);
     if (!http->daemon) {
         close(http->hangups);
         g_free(http);
         return NULL;
     }
+    http->peers = mx_peers_new(setup->most_connections, MOST_REPLY_BYTES);
 
     uv_poll_init(loop, &http->activity,
                  MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
@@ -334,9 +431,17 @@ mx_http *mx_http_start(uv_loop_t *loop, int listener, const mx_http_handler *han
     uv_timer_init(loop, &http->timeout);
     uv_idle_init(loop, &http->again);
     http->activity.data = http->hangup_activity.data = http->timeout.data = http->again.data = http;
+    uv_timer_init(loop, &http->pulse);
+    http->pulse.data = http;
+    uv_timer_start(&http->pulse, on_pulse, PULSE_MILLISECONDS, PULSE_MILLISECONDS);
     uv_poll_start(&http->activity, UV_READABLE, on_activity);
     uv_poll_start(&http->hangup_activity, UV_READABLE, on_hangup);
     return http;
+}
+
+unsigned mx_http_connections(const mx_http *http)
+{
+    return mx_peers_count(http->peers);
 }
 
 static void on_handle_closed(uv_handle_t *handle)
@@ -351,15 +456,19 @@ void mx_http_stop(mx_http *http)
     /* MHD_stop_daemon aborts if a connection is suspended. */
     http->stopping = true;
     while (http->sleeping.length > 0)
-        mx_exchange_wake(g_queue_peek_head(&http->sleeping));
+        resume(g_queue_peek_head(&http->sleeping));
+    while (http->waking.length > 0)
+        resume(g_queue_peek_head(&http->waking));
     /* One run queues their replies, and another sends them. */
     MHD_run(http->daemon);
     MHD_run(http->daemon);
 
-    void *handles[] = {&http->activity, &http->hangup_activity, &http->timeout, &http->again};
+    void *handles[] = {&http->activity, &http->hangup_activity, &http->timeout, &http->pulse,
+                       &http->again};
     http->open_handles = G_N_ELEMENTS(handles);
     for (size_t i = 0; i < G_N_ELEMENTS(handles); i++)
         uv_close(handles[i], on_handle_closed);
     MHD_stop_daemon(http->daemon);
+    mx_peers_free(http->peers);
     close(http->hangups);
 }

@@ -3,6 +3,8 @@
 #ifndef MX_SERVER_HTTP_HTTP_H
 #define MX_SERVER_HTTP_HTTP_H
 
+#include "server/http/peers.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -22,12 +24,25 @@ typedef struct {
     void (*close)(void *context);
 } mx_http_handler;
 
-/* Takes the socket `listener`. Returns NULL on failure. */
-mx_http *mx_http_start(uv_loop_t *loop, int listener, const mx_http_handler *handler, void *owner);
+typedef struct {
+    int listener;
+    const char *certificate, *key; /* as PEM, for TLS; or NULL */
+    unsigned most_connections, idle_seconds;
+    const mx_http_handler *handler;
+    void *owner;
+} mx_http_setup;
+
+/* Takes the listener. Returns NULL on failure. */
+mx_http *mx_http_start(uv_loop_t *loop, const mx_http_setup *setup);
+unsigned mx_http_connections(const mx_http *http);
 
 /* Gives waiting requests a 503, cuts streams, and closes every exchange. The memory is released
  * when the loop next runs. */
 void mx_http_stop(mx_http *http);
+
+mx_peer *mx_exchange_peer(const mx_exchange *exchange);
+/* Of its reply, or 0 while it has none. */
+unsigned mx_exchange_status(const mx_exchange *exchange);
 
 /* NULL if absent. The exchange owns it. */
 const char *mx_exchange_header(const mx_exchange *exchange, const char *name);
@@ -51,9 +66,9 @@ enum { MX_SOURCE_END = -1, MX_SOURCE_BROKEN = -2 };
 /* Fills `buffer` and returns the length, or one of the above, or 0 to sleep until woken. */
 typedef ssize_t mx_http_source(void *context, char *buffer, size_t room);
 
-/* `source` is not called after `close`. */
-void mx_exchange_reply_stream(mx_exchange *exchange, const char *type, mx_http_source *source,
-                              void *context);
+/* `source` is not called after `close`. `filler`, unless NULL, is sent when it has slept long. */
+void mx_exchange_reply_stream(mx_exchange *exchange, unsigned status, const char *type,
+                              const char *filler, mx_http_source *source, void *context);
 void mx_exchange_wake(mx_exchange *exchange);
 
 #endif

@@ -21,6 +21,7 @@ struct mx_jobs {
 typedef struct mx_job {
     mx_jobs *jobs;
     char *id;
+    const char *owner;
     char *options, *queries; /* JSON text: a waiting job stays small */
     void (*accepted)(json_t *problem, void *context);
     void *context;
@@ -191,7 +192,7 @@ static void enqueue(mx_job *job)
 static void write_job(mx_db *db, void *context)
 {
     mx_job *job = context;
-    mx_records_add(db, job->id, job->options, job->queries);
+    mx_records_add(db, job->id, job->owner, job->options, job->queries);
 }
 
 static void job_written(json_t *problem, void *context)
@@ -206,12 +207,14 @@ static void job_written(json_t *problem, void *context)
         job_free(job);
 }
 
-void mx_jobs_submit(mx_jobs *jobs, const char *id, const mx_options *options, json_t *queries,
-                    void (*accepted)(json_t *problem, void *context), void *context)
+void mx_jobs_submit(mx_jobs *jobs, const char *id, const char *owner, const mx_options *options,
+                    json_t *queries, void (*accepted)(json_t *problem, void *context),
+                    void *context)
 {
     static const mx_store_action action = {.work = write_job, .done = job_written, .durable = true};
     json_auto_t *values = mx_options_to_json(options);
     mx_job *job = job_new(jobs, id, mx_wire_dump(values), mx_wire_dump(queries));
+    job->owner = owner;
     job->accepted = accepted;
     job->context = context;
     mx_store_post(jobs->store, &action, job);

@@ -21,8 +21,9 @@ void mx_jobs_recover(mx_jobs *jobs);
 
 /* Records and queues a job whose task is in the folder, then calls `accepted`. That borrows a
  * problem if the job could not be recorded, and then the task has been removed. */
-void mx_jobs_submit(mx_jobs *jobs, const char *id, const mx_options *options, json_t *queries,
-                    void (*accepted)(json_t *problem, void *context), void *context);
+void mx_jobs_submit(mx_jobs *jobs, const char *id, const char *owner, const mx_options *options,
+                    json_t *queries, void (*accepted)(json_t *problem, void *context),
+                    void *context);
 
 /* Starts to stop a job, if it is live. */
 void mx_jobs_cancel(mx_jobs *jobs, const char *id);

@@ -30,7 +30,10 @@ bool mx_db_next(mx_db *db, mx_db_rows *rows);
 const char *mx_db_text(mx_db_rows *rows, int column);
 int64_t mx_db_integer(mx_db_rows *rows, int column);
 
-/* Runs a statement that has no rows. */
-void mx_db_change(mx_db *db, const char *sql, const char *types, ...);
+/* The integer in the first column of the next row, or 0 if there is none. */
+int64_t mx_db_number(mx_db *db, mx_db_rows *rows);
+
+/* Runs a statement to its end, and returns how many rows it changed. */
+int64_t mx_db_change(mx_db *db, const char *sql, const char *types, ...);
 
 #endif

@@ -26,6 +26,8 @@ const char *const mx_records_migrations[] = {
     "  PRIMARY KEY (job, id));"
     "CREATE UNIQUE INDEX results ON events (job, result) WHERE result IS NOT NULL;"
     "CREATE UNIQUE INDEX warnings ON events (job, data) WHERE kind = 'warning';",
+    "ALTER TABLE jobs ADD COLUMN owner TEXT NOT NULL DEFAULT '';"
+    "CREATE INDEX owners ON jobs (owner, serial);",
     NULL,
 };
 
@@ -35,7 +37,8 @@ const char *const mx_records_migrations[] = {
 #define SUMMARY                                                                                    \
     "json_object('id', id, 'status', status, 'name', options ->> 'name',"                          \
     " 'options', json(options), 'queries', json_array_length(queries), 'created', created,"        \
-    " 'started', started, 'finished', finished, 'error', json(error))"
+    " 'started', started, 'finished', finished, 'error', json(error),"                             \
+    " 'owner', nullif(owner, ''))"
 
 static void announce(mx_db *db, const char *id, const char *kind)
 {
@@ -45,12 +48,13 @@ static void announce(mx_db *db, const char *id, const char *kind)
                  "ss", id, kind);
 }
 
-void mx_records_add(mx_db *db, const char *id, const char *options, const char *queries)
+void mx_records_add(mx_db *db, const char *id, const char *owner, const char *options,
+                    const char *queries)
 {
     mx_db_change(db,
-                 "INSERT INTO jobs (id, status, options, queries, created)"
-                 " VALUES (?1, 'queued', ?2, ?3, " NOW ")",
-                 "sss", id, options, queries);
+                 "INSERT INTO jobs (id, status, options, queries, created, owner)"
+                 " VALUES (?1, 'queued', ?2, ?3, " NOW ", ?4)",
+                 "ssss", id, options, queries, owner);
     announce(db, id, "queued");
 }
 
@@ -101,6 +105,12 @@ mx_record_state mx_records_state(mx_db *db, const char *id)
     return mx_db_integer(rows, 0) ? MX_RECORD_OPEN : MX_RECORD_FINISHED;
 }
 
+const char *mx_records_owner(mx_db *db, const char *id)
+{
+    mx_db_rows *rows = mx_db_select(db, "SELECT owner FROM jobs WHERE id = ?1", "s", id);
+    return mx_db_next(db, rows) ? g_intern_string(mx_db_text(rows, 0)) : NULL;
+}
+
 void mx_records_remove(mx_db *db, const char *id)
 {
     mx_db_change(db, "DELETE FROM jobs WHERE id = ?1", "s", id);
@@ -141,11 +151,14 @@ void mx_records_write_job(mx_db *db, const char *id, GString *json)
     g_string_append_c(json, '}');
 }
 
-int64_t mx_records_write_page(mx_db *db, int64_t before, int64_t limit, GString *json)
+int64_t mx_records_write_page(mx_db *db, const char *owner, int64_t before, int64_t limit,
+                              GString *json)
 {
     mx_db_rows *rows = mx_db_select(
-        db, "SELECT serial, " SUMMARY " FROM jobs WHERE serial < ?1 ORDER BY serial DESC", "i",
-        before);
+        db,
+        "SELECT serial, " SUMMARY
+        " FROM jobs WHERE serial < ?1 AND owner = ifnull(?2, owner) ORDER BY serial DESC",
+        "is", before, owner);
     g_string_append_c(json, '[');
     int64_t count = 0;
     for (; count < limit && mx_db_next(db, rows); count++) {

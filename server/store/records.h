@@ -11,7 +11,8 @@
 extern const char *const mx_records_migrations[];
 
 /* Each change of status also adds its event. `error` is a problem, or NULL. */
-void mx_records_add(mx_db *db, const char *id, const char *options, const char *queries);
+void mx_records_add(mx_db *db, const char *id, const char *owner, const char *options,
+                    const char *queries);
 void mx_records_start(mx_db *db, const char *id);
 void mx_records_finish(mx_db *db, const char *id, const char *status, const char *error);
 
@@ -29,6 +30,9 @@ typedef enum { MX_RECORD_MISSING, MX_RECORD_OPEN, MX_RECORD_FINISHED } mx_record
 
 mx_record_state mx_records_state(mx_db *db, const char *id);
 
+/* Interned, or NULL if there is no such job. */
+const char *mx_records_owner(mx_db *db, const char *id);
+
 void mx_records_remove(mx_db *db, const char *id);
 
 /* A job's options as a new object, or NULL if there is no such job. */
@@ -39,7 +43,8 @@ void mx_records_write_job(mx_db *db, const char *id, GString *json);
 
 /* Appends an array of summaries, newest first, from below the place `before`. Returns the place
  * for the next page, or 0 if this is the last. */
-int64_t mx_records_write_page(mx_db *db, int64_t before, int64_t limit, GString *json);
+int64_t mx_records_write_page(mx_db *db, const char *owner, int64_t before, int64_t limit,
+                              GString *json);
 
 /* Appends the events after `*last` as Server-Sent Events, and advances `*last`. Returns true if it
  * stopped early, because the text had grown long. */

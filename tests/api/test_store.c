@@ -50,7 +50,7 @@ Test(store, job_keeps_its_first_results_in_query_order_and_each_warning_once)
     mx_db *db = open_database(mx_records_migrations);
     g_autoptr(GString) text = g_string_new(NULL);
     mx_db_begin(db, false);
-    mx_records_add(db, "job", "{}", "[{}, {}]");
+    mx_records_add(db, "job", "", "{}", "[{}, {}]");
     mx_records_add_event(db, "job", "result", 1, "\"second\"");
     mx_records_add_event(db, "job", "warning", -1, "\"b\"");
     mx_records_add_event(db, "job", "warning", -1, "\"a\"");

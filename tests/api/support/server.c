@@ -9,6 +9,7 @@
 
 static mx_program *server;
 static int port;
+static const char *bearer;
 
 void mx_server_start(const char *program)
 {
@@ -26,7 +27,7 @@ void mx_server_start_with(const char *program, const char *const *flags)
     const char *address = mx_scratch_format("127.0.0.1:%d", port);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, program, "--listen", address, "--data", "data", "--workers",
-                            "1", NULL);
+                            "1", "--express-slots", "0", NULL);
     g_strv_builder_addv(builder, (const char **)flags);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     server = mx_program_start((const char *const *)words, NULL, NULL);
@@ -77,6 +78,24 @@ const char *mx_server_url(void)
     return mx_scratch_format("http://127.0.0.1:%d", port);
 }
 
+const char *mx_token_create(const char *name, bool is_admin)
+{
+    const mx_program *command =
+        MX_RUN(MX_MOXID, "token", "create", name, "--data", "data", is_admin ? "--admin" : NULL);
+    MX_ASSERT_EXIT(command, 0);
+    return g_strchomp((char *)command->out);
+}
+
+void mx_token_use(const char *token)
+{
+    bearer = token;
+}
+
+static const char *authorization_line(void)
+{
+    return bearer ? mx_scratch_format("Authorization: Bearer %s\r\n", bearer) : "";
+}
+
 static size_t collect(char *bytes, size_t size, size_t count, void *text)
 {
     g_string_append_len(text, bytes, (gssize)(size * count));
@@ -93,6 +112,8 @@ const mx_reply *mx_send(const char *method, const char *path, const char *body, 
     GString *headers = g_string_new(NULL);
     GString *text = g_string_new(NULL);
     struct curl_slist *extra = header ? curl_slist_append(NULL, header) : NULL;
+    if (bearer)
+        extra = curl_slist_append(extra, g_strchomp((char *)authorization_line()));
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_URL, mx_scratch_format("%s%s", mx_server_url(), path));
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
@@ -153,6 +174,8 @@ json_t *mx_await_job(const char *job)
 json_t *mx_parse_events(const char *text)
 {
     json_t *events = mx_scratch_json(json_array());
+    g_autoptr(GRegex) comment = g_regex_new("^:.*\\n", G_REGEX_MULTILINE, 0, NULL);
+    text = mx_scratch_keep(g_regex_replace_literal(comment, text, -1, 0, "", 0, NULL), g_free);
     char **lines = mx_scratch_keep(g_strsplit(text, "\n", -1), (GDestroyNotify)g_strfreev);
     cr_assert_eq(g_strv_length(lines) % 4, *text ? 1 : 0, "not whole events: %s", text);
     for (json_int_t last = 0; *lines && **lines; lines += 4) {
@@ -184,14 +207,16 @@ int mx_socket_open(const char *request)
 
 int mx_stream_open(const char *job)
 {
-    return mx_socket_open(mx_scratch_format("GET %s/events HTTP/1.0\r\n\r\n", job));
+    return mx_socket_open(
+        mx_scratch_format("GET %s/events HTTP/1.0\r\n%s\r\n", job, authorization_line()));
 }
 
 int mx_socket_post(const char *task, const char *options)
 {
     const char *text = mx_task(task);
-    return mx_socket_open(mx_scratch_format(
-        "POST /v1/jobs?%s HTTP/1.0\r\nContent-Length: %zu\r\n\r\n%s", options, strlen(text), text));
+    return mx_socket_open(
+        mx_scratch_format("POST /v1/jobs?%s HTTP/1.0\r\n%sContent-Length: %zu\r\n\r\n%s", options,
+                          authorization_line(), strlen(text), text));
 }
 
 const char *mx_socket_read(int connection, const char *text)

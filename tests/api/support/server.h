@@ -13,7 +13,8 @@
 void mx_server_set_up(void);
 void mx_server_tear_down(void);
 
-/* Starts it with one worker and the data folder "data". A later start takes the same port. */
+/* Starts it with one worker, no express slot and the data folder "data". A later start takes the
+ * same port. */
 void mx_server_start(const char *program);
 /* The same with more flags, which override those; and that after stopping it. */
 void mx_server_start_with(const char *program, const char *const *flags);
@@ -22,6 +23,11 @@ void mx_server_restart(const char *const *flags);
 void mx_server_stop(int signal_number);
 pid_t mx_server_pid(void);
 const char *mx_server_url(void);
+
+/* Runs moxid token create. */
+const char *mx_token_create(const char *name, bool is_admin);
+/* Later requests carry this token, or none if it is NULL. */
+void mx_token_use(const char *token);
 
 typedef struct {
     long status;
