@@ -88,6 +88,7 @@ int mx_command_check(const mx_request *request)
     job self = {.questions = g_new(mx_question, count),
                 .count = count,
                 .open = count,
+                .allowance.deeds = MAX(request->options->explain, 0),
                 .deadline =
                     request->started + (int64_t)(request->options->timeout * G_USEC_PER_SEC)};
     json_t *queries = json_array();

@@ -113,7 +113,13 @@ static int check_names(const mx_options *options)
         return mx_refuse_option("engine", "unknown engine '%s'; the engines are %s%s",
                                 options->engine, MX_PORTFOLIO_NAME, known->str);
     }
-
+    const mx_engine *named = mx_engine_named(options->engine);
+    if (options->explain > 0 && !(named && named->explains)) {
+        for (const mx_engine *engine = mx_engines; engine->name; engine++)
+            if (engine->explains)
+                g_string_append_printf(known, "%s%s", known->len ? ", " : "", engine->name);
+        return mx_refuse_option("explain", "explain needs one of these engines: %s", known->str);
+    }
     if (strcmp(options->semantics, "standard") != 0 && strcmp(options->semantics, "strict") != 0)
         return mx_refuse_option("semantics", "unknown semantics '%s'; it is standard or strict",
                                 options->semantics);
