@@ -1,6 +1,5 @@
 #include "proto/call.h"
 
-#include "proto/child.h"
 #include "proto/problem.h"
 #include "proto/tally.h"
 #include "proto/wire.h"
@@ -16,7 +15,7 @@ const char *mx_call_status_name(mx_call_status status)
     return names[status];
 }
 
-static bool keep_answer(json_t *event, void *context)
+static bool keep_answer(json_t *event, G_GNUC_UNUSED const char *whole, void *context)
 {
     json_t **answer = context;
     if (*answer)
@@ -47,7 +46,8 @@ mx_call_status mx_call_put(const mx_call_question *question, json_t **reply)
         .flags = question->flags,
         .evidence = question->evidence,
         .seconds = question->seconds > 0 ? question->seconds : MX_SHORT_CALL_SECONDS,
-        .memory = MAX(MX_SHORT_CALL_MEMORY, options ? options->memory : 0),
+        .memory = MAX(question->memory > 0 ? question->memory : MX_SHORT_CALL_MEMORY,
+                      options ? options->memory : 0),
         .on_event = keep_answer,
         .context = &answer,
     });
@@ -86,7 +86,17 @@ static bool progress_is_due(check_run *run)
     return true;
 }
 
-static bool relay(json_t *event, void *context)
+static void tell(const mx_call_job *job, const char *kind, json_t *data, const char *whole)
+{
+    if (!job->text_listener) {
+        job->listener(kind, data, job->context);
+        return;
+    }
+    g_autofree char *text = whole ? NULL : mx_wire_dump(data);
+    job->text_listener(kind, data, whole ? whole : text, job->context);
+}
+
+static bool relay(json_t *event, const char *whole, void *context)
 {
     check_run *run = context;
     if (run->problem)
@@ -103,7 +113,7 @@ static bool relay(json_t *event, void *context)
 
     g_autofree char *kind = g_strdup(mx_wire_text(event, "event"));
     json_object_del(event, "event");
-    run->job->listener(kind, event, run->job->context);
+    tell(run->job, kind, event, whole);
     return true;
 }
 
@@ -114,7 +124,7 @@ static void report_missing(const check_run *run, const mx_child_end *end)
                                                          : "crashed";
     json_auto_t *results = mx_tally_missing(run->tally, reason, end->detail);
     for (size_t i = 0; i < json_array_size(results); i++)
-        run->job->listener("result", json_array_get(results, i), run->job->context);
+        tell(run->job, "result", json_array_get(results, i), NULL);
 }
 
 mx_call_status mx_call_check(const mx_call_job *job, json_t **problem)
@@ -129,7 +139,10 @@ mx_call_status mx_call_check(const mx_call_job *job, json_t **problem)
         .memory = job->options->memory,
         .on_event = relay,
         .context = &run,
+        .skims = job->text_listener != NULL,
     });
+    if (job->usage)
+        *job->usage = end.usage;
     if (end.cause == MX_CHILD_NOT_STARTED)
         run.problem = mx_problem_new(500, "%s", end.detail);
 

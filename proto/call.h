@@ -3,7 +3,7 @@
 #ifndef MX_PROTO_CALL_H
 #define MX_PROTO_CALL_H
 
-#include "proto/options.h"
+#include "proto/child.h"
 
 #include <glib.h>
 
@@ -29,6 +29,7 @@ typedef struct {
     int input, cancel;
     GBytes *evidence; /* or NULL */
     double seconds;   /* 0 for MX_SHORT_CALL_SECONDS */
+    int64_t memory;   /* 0 for MX_SHORT_CALL_MEMORY */
 } mx_call_question;
 
 /* As mx_call_ask. */
@@ -37,12 +38,19 @@ mx_call_status mx_call_put(const mx_call_question *question, json_t **reply);
 /* Gets a "progress", "warning", "explain" or "result". It may keep `data` with json_incref. */
 typedef void mx_call_listener(const char *kind, json_t *data, void *context);
 
+/* For a caller that passes events on unread. `text` is all of the data, but of a large result
+ * `outside` has only what mx_skim gives. It borrows both. */
+typedef void mx_call_text_listener(const char *kind, const json_t *outside, const char *text,
+                                   void *context);
+
 typedef struct {
     const mx_options *options;
     int input, cancel;
     json_t *queries; /* as validate listed them */
     mx_call_listener *listener;
+    mx_call_text_listener *text_listener; /* in place of `listener` */
     void *context;
+    mx_usage *usage; /* gets what the check used, unless NULL */
 } mx_call_job;
 
 /* Checks a task. If done, the listener has had one result for each query: `unknown` where the

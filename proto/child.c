@@ -2,6 +2,7 @@
 
 #include "proto/group.h"
 #include "proto/protocol.h"
+#include "proto/skim.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,11 +13,16 @@
 #include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define LIFELINE_FD 3
 #define EVIDENCE_FD 4
+#define SKIM_FROM_BYTES 4096
+#define RESULT_OPENING "{\"event\":\"result\","
+/* Early enough that the shortest check has a figure. */
+#define FIRST_WEIGHING_MICROSECONDS 10000
 #define WEIGH_EVERY_MICROSECONDS 50000
 /* A worker that outlives this many signals to end takes its group with it. */
 #define MOST_MEMORY_SIGNALS 20
@@ -29,6 +35,7 @@ typedef struct {
     bool garbled;  /* nothing more that the engine writes is believed */
     pid_t victim;  /* the last worker told to end for its memory, and how often */
     int victim_signals;
+    mx_group_peak peak;
     bool ended;
     mx_child_end end;
 } child_run;
@@ -155,14 +162,24 @@ static void start(child_run *run)
 
 static void deliver_line(child_run *run)
 {
-    json_error_t error;
-    json_auto_t *event = json_loadb(run->line->str, run->line->len, 0, &error);
-    g_string_truncate(run->line, 0);
-    if (!json_is_object(event) || !run->child->on_event(event, run->child->context)) {
+    GString *line = run->line;
+    json_error_t error = {.text = "a result is not JSON"};
+    json_auto_t *event = NULL;
+    char *whole = NULL;
+    if (run->child->skims && line->len >= SKIM_FROM_BYTES &&
+        g_str_has_prefix(line->str, RESULT_OPENING)) {
+        event = mx_skim(line->str, line->len);
+        whole = line->str + strlen(RESULT_OPENING) - 1;
+        *whole = '{';
+    } else {
+        event = json_loadb(line->str, line->len, 0, &error);
+    }
+    if (!json_is_object(event) || !run->child->on_event(event, whole, run->child->context)) {
         run->garbled = true;
         conclude(run, MX_CHILD_CRASHED, "the engine broke its protocol: %s",
                  event ? "an event is out of place" : error.text);
     }
+    g_string_truncate(line, 0);
 }
 
 /* Reads once and delivers the lines that this completes. Returns what read(2) did. */
@@ -189,7 +206,7 @@ static ssize_t read_output(child_run *run)
 static void enforce_memory(child_run *run)
 {
     pid_t worker = 0;
-    if (!mx_group_exceeds(run->leader, run->child->memory << 20, &worker))
+    if (!mx_group_exceeds(run->leader, run->child->memory << 20, &worker, &run->peak))
         return;
     run->victim_signals = worker == run->victim ? run->victim_signals + 1 : 1;
     run->victim = worker;
@@ -211,7 +228,7 @@ static void supervise(child_run *run)
                                [EXITED] = {run->exited, POLLIN, 0}};
     gint64 now = g_get_monotonic_time();
     gint64 deadline = now + (gint64)(run->child->seconds * G_USEC_PER_SEC);
-    gint64 next_weighing = now + WEIGH_EVERY_MICROSECONDS;
+    gint64 next_weighing = now + FIRST_WEIGHING_MICROSECONDS;
 
     while (!run->ended) {
         gint64 pause = MAX(MIN(deadline, next_weighing) - now, 0);
@@ -233,14 +250,33 @@ static void supervise(child_run *run)
     }
 }
 
-/* Returns the leader's wait status. Until it is reaped, nothing else can take the group's id. */
-static int end_group(pid_t leader)
+static double seconds_of(struct timeval time)
 {
-    kill(-leader, SIGKILL);
+    return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
+/* Each process's figures include those of the children that it has reaped. */
+static void add_usage(child_run *run, const struct rusage *used)
+{
+    run->end.usage.cpu_seconds += seconds_of(used->ru_utime) + seconds_of(used->ru_stime);
+    /* This catches a peak between two weighings. But a child inherits the figure of its parent. */
+    struct rusage own;
+    getrusage(RUSAGE_SELF, &own);
+    if (used->ru_maxrss > own.ru_maxrss)
+        run->peak.bytes = MAX(run->peak.bytes, used->ru_maxrss * 1024);
+    run->end.usage.peak_bytes = run->peak.bytes;
+}
+
+/* Returns the leader's wait status. Until it is reaped, nothing else can take the group's id. */
+static int end_group(child_run *run)
+{
+    kill(-run->leader, SIGKILL);
     int leader_status = 0;
     int status = 0;
-    for (pid_t member; (member = TEMP_FAILURE_RETRY(waitpid(-leader, &status, 0))) > 0;) {
-        if (member == leader)
+    struct rusage used;
+    for (pid_t member; (member = TEMP_FAILURE_RETRY(wait4(-run->leader, &status, 0, &used))) > 0;) {
+        add_usage(run, &used);
+        if (member == run->leader)
             leader_status = status;
     }
     return leader_status;
@@ -256,7 +292,7 @@ mx_child_end mx_child_run(const mx_child *child)
     start(&run);
     if (run.leader > 0) {
         supervise(&run);
-        int status = end_group(run.leader);
+        int status = end_group(&run);
         while (read_output(&run) > 0)
             continue;
         if (WIFSIGNALED(status))

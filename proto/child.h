@@ -19,9 +19,11 @@ typedef struct {
     double seconds;
     int64_t memory; /* MiB */
     /* Gets each event, on the calling thread; it may change it, and keep it with json_incref.
-     * Returns false if the event breaks the protocol, which counts as a crash. */
-    bool (*on_event)(json_t *event, void *context);
+     * Returns false if the event breaks the protocol, which counts as a crash. `whole` is NULL
+     * unless the event was skimmed, and then its full text, without the member "event". */
+    bool (*on_event)(json_t *event, const char *whole, void *context);
     void *context;
+    bool skims; /* large results go through mx_skim */
 } mx_child;
 
 typedef enum {
@@ -33,8 +35,15 @@ typedef enum {
     MX_CHILD_NOT_STARTED,
 } mx_child_cause;
 
+/* Of all the engine's processes together. */
+typedef struct {
+    double cpu_seconds;
+    int64_t peak_bytes;
+} mx_usage;
+
 typedef struct {
     mx_child_cause cause;
+    mx_usage usage;
     char detail[256]; /* the same in prose */
 } mx_child_end;
 

@@ -38,16 +38,18 @@ static int64_t proportional_bytes(pid_t process)
     return read_figure(process, "smaps_rollup", "\nPss:") * 1024;
 }
 
-bool mx_group_exceeds(pid_t leader, int64_t limit, pid_t *largest_worker)
+bool mx_group_exceeds(pid_t leader, int64_t limit, pid_t *largest_worker, mx_group_peak *peak)
 {
     g_autoptr(GArray) members = list_members(leader);
 
-    /* The exact figure walks every page table, so an overestimate that costs nothing goes first. */
+    /* The exact figure walks every page table, so an overestimate that costs nothing goes first.
+     * For the peak, it is enough to look again after each tenth of growth. */
     int64_t total = 0;
     for (guint i = 0; i < members->len; i++)
         total += resident_bytes(g_array_index(members, pid_t, i));
-    if (total <= limit)
+    if (total <= limit && total <= peak->resident + peak->resident / 10)
         return false;
+    peak->resident = MAX(peak->resident, total);
 
     int64_t largest = 0;
     total = 0;
@@ -61,5 +63,6 @@ bool mx_group_exceeds(pid_t leader, int64_t limit, pid_t *largest_worker)
             *largest_worker = member;
         }
     }
+    peak->bytes = MAX(peak->bytes, total);
     return total > limit;
 }

@@ -7,8 +7,14 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/* Starts as zeros. */
+typedef struct {
+    int64_t bytes;    /* the most that was seen, with shared pages counted once */
+    int64_t resident; /* the plain sum when that was last looked at */
+} mx_group_peak;
+
 /* Whether the group that `leader` leads holds more than `limit` bytes, with shared pages counted
  * once. If so, `*largest_worker` is the largest member other than the leader, or 0 for none. */
-bool mx_group_exceeds(pid_t leader, int64_t limit, pid_t *largest_worker);
+bool mx_group_exceeds(pid_t leader, int64_t limit, pid_t *largest_worker, mx_group_peak *peak);
 
 #endif

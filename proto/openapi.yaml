@@ -5,6 +5,9 @@ info:
   version: "1"
   license: {name: Apache 2.0, identifier: Apache-2.0}
 
+# Until the first token is made, no route needs one.
+security: [{token: []}, {}]
+
 paths:
   /v1/jobs:
     post:
@@ -47,10 +50,11 @@ paths:
         "400": {$ref: "#/components/responses/BadOption"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/BadTask"}
+        "429": {$ref: "#/components/responses/QueueFull"}
         default: {$ref: "#/components/responses/Failure"}
     get:
       operationId: listJobs
-      summary: List jobs, newest first
+      summary: List the caller's jobs, newest first; for an admin, everybody's
       parameters:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
         - name: before
@@ -284,6 +288,7 @@ paths:
   /v1/lessons:
     get:
       operationId: listLessons
+      security: []
       summary: The IDE's lessons, without their solutions
       responses:
         "200":
@@ -295,6 +300,7 @@ paths:
   /v1/engines:
     get:
       operationId: describeEngines
+      security: []
       summary: Engines, formats, options and limits
       responses:
         "200":
@@ -306,6 +312,7 @@ paths:
   /v1/openapi.yaml:
     get:
       operationId: describeApi
+      security: []
       summary: This document
       responses:
         "200":
@@ -317,6 +324,7 @@ paths:
   /healthz:
     get:
       operationId: getHealth
+      security: []
       summary: Whether the daemon is up, and how busy
       responses:
         "200":
@@ -325,9 +333,22 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Health"}
 
+  /metrics:
+    get:
+      operationId: getMetrics
+      security: []
+      summary: Counters and gauges for Prometheus
+      responses:
+        "200":
+          description: Its text format
+          content:
+            text/plain:
+              schema: {type: string}
+
   /:
     get:
       operationId: getPage
+      security: []
       summary: The web IDE
       responses: &file
         "200": {description: "The file, with an ETag"}
@@ -339,10 +360,14 @@ paths:
       - {name: name, in: path, required: true, schema: {type: string}}
     get:
       operationId: getPageFile
+      security: []
       summary: One of the web IDE's files
       responses: *file
 
 components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: From `moxid token create`}
+
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     result:
@@ -408,7 +433,7 @@ components:
 
   headers:
     Location:
-      description: The job's path
+      description: The job's path, or its URL if the daemon has a public-url
       schema: {type: string}
 
   requestBodies:
@@ -436,7 +461,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     NoJob:
-      description: There is no such job
+      description: There is no such job, or it is another user's
       content: *problem
     NoEvidence:
       description: There is no such job or result, or it has no such evidence
@@ -447,8 +472,15 @@ components:
     BadTask:
       description: The task cannot be read; `line` and `column` say where
       content: *problem
+    QueueFull:
+      description: The caller has too many jobs waiting
+      headers:
+        Retry-After: {description: Seconds, schema: {type: integer}}
+      content: *problem
     Failure:
-      description: The daemon failed (500), is stopping (503) or has a full disk (507)
+      description: >
+        The token is missing or not valid (401), the Origin or Host is foreign (403), or the daemon
+        failed (500), is stopping (503) or has a full disk (507)
       content: *problem
 
   schemas:
@@ -467,11 +499,28 @@ components:
 
     Summary:
       type: object
-      required: [id, status, name, options, queries, created, started, finished, error]
+      required: [id, status, name, owner, options, queries, created, started, finished, error,
+                 cached, position, usage, versions]
       properties:
         id: {type: string}
         status: {enum: [queued, running, done, failed, cancelled]}
         name: {type: [string, "null"]}
+        owner: {type: [string, "null"], description: The user; null if no token had been made}
+        cached: {type: boolean, description: "The results are those of an earlier, equal job"}
+        position:
+          description: While it is queued, its place; 1 is next
+          type: [integer, "null"]
+          minimum: 1
+        usage:
+          description: Once it has finished, what its processes used together
+          type: [object, "null"]
+          required: [cpu_seconds, peak_memory_mib]
+          additionalProperties: {type: number}
+        versions:
+          description: Once it has finished, those of moxid and its solvers
+          type: [object, "null"]
+          required: [moxid, z3, cadical]
+          additionalProperties: {type: string}
         options: {type: object, description: With the defaults filled in}
         queries: {type: integer, description: How many results the job has once it is done}
         created: {type: string, format: date-time}
@@ -582,7 +631,6 @@ components:
 
     Certificate:
       type: object
-      required: [invariant, k]
       properties:
         invariant: {type: string, description: One SMT-LIB term}
         k: {type: integer}
@@ -591,6 +639,15 @@ components:
           description: With fairness, a number of rounds that no run completes. If absent, no fair lasso exists
           type: integer
           minimum: 1
+        kind:
+          description: >
+            In place of an invariant: the reachable states were too many to write down, and a second
+            pass has checked that they are closed under the transitions and exclude the goal
+          const: exhaustive
+        states: {type: integer, minimum: 0, description: How many those are}
+      oneOf:
+        - required: [invariant, k]
+        - required: [kind, states]
 
     Progress:
       type: object
@@ -601,6 +658,8 @@ components:
         engine: {type: string}
         depth: {type: integer}
         safe_depth: {type: integer}
+        states: {type: integer, description: "Of the engines explicit and bdd, the states found so far"}
+        states_per_second: {type: integer}
 
     Warning:
       type: object

@@ -1,5 +1,5 @@
 pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd libuv sqlite3)
-mx_layer(mx_server server mx_proto PkgConfig::SERVER Threads::Threads)
+mx_layer(mx_server server mx_proto PkgConfig::SERVER Threads::Threads m)
 
 set(openapi ${PROJECT_SOURCE_DIR}/proto/openapi.yaml)
 set_source_files_properties(api/service.c PROPERTIES

@@ -7,13 +7,15 @@
 #include "server/api/router.h"
 #include "server/http/listener.h"
 #include "server/log.h"
-#include "server/store/records.h"
+#include "server/store/schema.h"
 
 #include <errno.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define SHORT_CALL_SLOTS 4
+#define SHORT_CALL_SLOTS 6
+/* No user can take these with slow calls. */
+#define SPARE_SHORT_CALL_SLOTS 2
 #define TICK_MILLISECONDS 1000
 
 typedef struct {
@@ -94,10 +96,10 @@ static json_t *open_door(daemon_parts *parts, const mx_settings *settings)
 static json_t *open_data(daemon_parts *parts, const mx_settings *settings)
 {
     mx_services *services = &parts->services;
-    json_t *problem = mx_folder_open(settings->data, &services->folder);
+    json_t *problem = mx_folder_open(settings->data, settings->min_free << 20, &services->folder);
     g_autofree char *path = g_build_filename(settings->data, MX_DATABASE_FILE, NULL);
     if (!problem)
-        parts->db = mx_db_open(path, mx_records_migrations, &problem);
+        parts->db = mx_db_open(path, mx_schema_migrations, &problem);
     if (!problem)
         services->tokens = mx_tokens_open(settings->data, &problem);
     return problem;
@@ -122,23 +124,15 @@ static json_t *assemble(daemon_parts *parts, const mx_settings *settings)
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     services->shared_files = g_canonicalize_filename("../../share/moxid", self);
     services->metrics = mx_metrics_new();
-    services->job_lane = mx_lane_new(&parts->loop, (unsigned)settings->workers);
-    services->short_lane = mx_lane_new(&parts->loop, SHORT_CALL_SLOTS);
-    if (!services->job_lane || !services->short_lane)
-        return mx_problem_of_errno(errno, "make the workers");
-    services->store = mx_store_new(&parts->loop, parts->db);
-    services->jobs = mx_jobs_new(services->store, services->folder, services->job_lane);
-    return NULL;
-}
-
-/* Runs the loop until no thread has work in hand. */
-static void settle(daemon_parts *parts, bool with_lanes)
-{
-    const mx_services *services = &parts->services;
-    while (!mx_store_is_idle(services->store) ||
-           (with_lanes && (mx_lane_measure(services->job_lane).running > 0 ||
-                           mx_lane_measure(services->short_lane).running > 0)))
-        uv_run(&parts->loop, UV_RUN_ONCE);
+    services->store = mx_store_new(&parts->loop, parts->db, services->folder);
+    services->upkeep =
+        (mx_upkeep){services->store, services->folder, .retention_days = settings->retention_days};
+    services->short_lane = mx_lane_new(&parts->loop, SHORT_CALL_SLOTS, SPARE_SHORT_CALL_SLOTS);
+    services->jobs =
+        mx_jobs_new(&parts->loop, &(mx_jobs_setup){settings, services->store, services->folder,
+                                                   services->metrics, services->description});
+    return services->short_lane && services->jobs ? NULL
+                                                  : mx_problem_of_errno(errno, "make the workers");
 }
 
 static void request_stop(uv_signal_t *handle, G_GNUC_UNUSED int number)
@@ -150,6 +144,8 @@ static void tick(uv_timer_t *timer)
 {
     daemon_parts *parts = timer->data;
     mx_guard_review(&parts->services);
+    mx_jobs_retry(parts->services.jobs);
+    mx_upkeep_sweep(&parts->services.upkeep);
 }
 
 static json_t *answer_requests(daemon_parts *parts, const bool *stop_requested)
@@ -185,8 +181,14 @@ static json_t *answer_requests(daemon_parts *parts, const bool *stop_requested)
     return NULL;
 }
 
+static void note_recovery(G_GNUC_UNUSED json_t *problem, void *is_recovered)
+{
+    *(bool *)is_recovered = true;
+}
+
 static json_t *serve(daemon_parts *parts)
 {
+    static const mx_store_action recovery = {.done = note_recovery};
     static const int stop_signals[] = {SIGTERM, SIGINT};
     uv_signal_t handles[G_N_ELEMENTS(stop_signals)];
     bool stop_requested = false;
@@ -197,13 +199,20 @@ static json_t *serve(daemon_parts *parts)
     }
 
     /* No request may find an open job that is not yet live. */
-    mx_jobs_recover(parts->services.jobs);
-    settle(parts, false);
+    mx_services *services = &parts->services;
+    mx_upkeep_tidy(&services->upkeep);
+    mx_jobs_recover(services->jobs);
+    bool is_recovered = false;
+    mx_store_post(services->store, &recovery, &is_recovered);
+    while (!is_recovered)
+        uv_run(&parts->loop, UV_RUN_ONCE);
 
     json_t *problem = answer_requests(parts, &stop_requested);
-    mx_lane_close(parts->services.short_lane);
-    mx_lane_close(parts->services.job_lane);
-    settle(parts, true);
+    mx_lane_close(services->short_lane);
+    mx_jobs_close(services->jobs);
+    while (!mx_store_is_idle(services->store) || !mx_lane_is_idle(services->short_lane) ||
+           mx_jobs_measure(services->jobs).live > 0)
+        uv_run(&parts->loop, UV_RUN_ONCE);
 
     for (size_t i = 0; i < G_N_ELEMENTS(handles); i++)
         uv_close((uv_handle_t *)&handles[i], NULL);
@@ -216,7 +225,6 @@ static void dismantle(daemon_parts *parts)
     mx_services *services = &parts->services;
     mx_jobs_free(services->jobs);
     mx_store_free(services->store);
-    mx_lane_free(services->job_lane);
     mx_lane_free(services->short_lane);
     mx_db_close(parts->db);
     mx_folder_close(services->folder);

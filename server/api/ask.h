@@ -6,20 +6,16 @@
 
 typedef struct {
     const char *command;
-    bool keeps_task;      /* for a job: `answered` then finds the upload kept in the data folder */
     const char *flags[4]; /* the request's parameters that the engine gets, then NULL */
-    /* On the loop thread, unless the client has gone. It borrows `answer`. */
-    void (*answered)(mx_request *request, json_t *answer);
+    bool gives_document;  /* whose content is the reply; otherwise that is the answer's JSON */
+    /* For a job, in place of a reply: the upload is kept in the data folder, and this borrows the
+     * JSON of its queries, and its hash. It is not called if the client has gone. */
+    void (*kept)(mx_request *request, const char *queries, const char *digest);
 } mx_question;
 
-/* Gives the request's task and options to the engine. Any problem becomes the reply, and the call
- * is cancelled if the client leaves. `question` must be static. */
+/* Gives the engine the request's task and options, or those of its job with that job as the
+ * evidence. Any problem becomes the reply, and the call is cancelled if the client leaves.
+ * `question` must be static. */
 void mx_ask_engine(mx_request *request, const mx_question *question);
-
-/* The same, with the stored task of the request's job, and `job` as the evidence. */
-void mx_ask_about_job(mx_request *request, const mx_question *question, GBytes *job);
-
-/* An `answered` for commands that answer with a document. */
-void mx_ask_reply_with_document(mx_request *request, json_t *document);
 
 #endif

@@ -1,157 +1,153 @@
 #include "server/api/job.h"
 
 #include "proto/problem.h"
-#include "server/store/records.h"
+#include "server/api/ask.h"
+#include "server/api/feed.h"
 
 #include <errno.h>
+#include <string.h>
 
 #define DEFAULT_PAGE_SIZE 50
 #define LARGEST_PAGE_SIZE 1000
 
-/* One visit to the store for a request, and what it brings back. */
-typedef struct lookup {
+typedef struct {
     mx_request *request;
-    void (*work)(mx_db *db, struct lookup *lookup); /* only if the request's job, if any, exists */
-    void (*reply)(struct lookup *lookup);
-    unsigned status;
     int64_t before, limit;
-    mx_watcher watcher;
-    mx_record_state state;
-    GString *json;
-} lookup;
+    GArray *rows;
+} page;
 
-static void lookup_free(lookup *visit)
+static void read_page(mx_db *db, void *context)
 {
-    if (visit->json)
-        g_string_free(visit->json, TRUE);
-    mx_request_unref(visit->request);
-    g_free(visit);
+    page *asked = context;
+    const mx_user *user = &asked->request->user;
+    asked->rows =
+        mx_view_page(db, user->is_admin ? NULL : user->name, &asked->before, asked->limit);
 }
 
-static void look_up(mx_db *db, void *context)
+static GString *write_page(const page *asked)
 {
-    lookup *visit = context;
-    visit->state = visit->request->id ? mx_records_state(db, visit->request->id) : MX_RECORD_OPEN;
-    if (visit->state != MX_RECORD_MISSING && visit->work)
-        visit->work(db, visit);
+    GString *json = g_string_new("{\"jobs\":[");
+    for (guint i = 0; i < asked->rows->len; i++) {
+        const mx_page_row *row = &g_array_index(asked->rows, mx_page_row, i);
+        g_string_append(json, i ? "," : "");
+        g_string_append_len(json, row->summary, (gssize)strlen(row->summary) - 1);
+        unsigned position =
+            row->is_queued ? mx_jobs_position(asked->request->services->jobs, row->id) : 0;
+        if (row->is_queued)
+            g_string_append_printf(json, ",\"position\":%u}", MAX(position, 1));
+        else
+            g_string_append(json, ",\"position\":null}");
+    }
+    if (asked->before)
+        g_string_append_printf(
+            json, "],\"next\":\"/v1/jobs?limit=%" G_GINT64_FORMAT "&before=%" G_GINT64_FORMAT "\"}",
+            asked->limit, asked->before);
+    else
+        g_string_append(json, "],\"next\":null}");
+    return json;
 }
 
-static void looked_up(json_t *problem, void *context)
+static void reply_with_page(json_t *problem, void *context)
 {
-    lookup *visit = context;
+    page *asked = context;
     if (problem)
-        mx_request_refuse(visit->request, json_incref(problem));
-    else if (visit->state == MX_RECORD_MISSING)
-        mx_request_refuse_missing_job(visit->request);
+        mx_request_refuse(asked->request, json_incref(problem));
     else
-        visit->reply(visit);
-    lookup_free(visit);
-}
-
-static lookup *lookup_new(mx_request *request, lookup plan)
-{
-    plan.request = mx_request_ref(request);
-    plan.json = g_string_new(NULL);
-    return g_memdup2(&plan, sizeof plan);
-}
-
-static void post(lookup *visit)
-{
-    static const mx_store_action action = {.work = look_up, .done = looked_up};
-    mx_store_post(visit->request->services->store, &action, visit);
-}
-
-static void post_if_ended(void *context)
-{
-    lookup *visit = context;
-    if (visit->watcher.job)
-        return;
-    visit->request->on_close = NULL;
-    post(visit);
-}
-
-static void post_when_ended(lookup *visit)
-{
-    visit->watcher = (mx_watcher){.changed = post_if_ended, .context = visit};
-    mx_jobs_watch(visit->request->services->jobs, visit->request->id, &visit->watcher);
-    post_if_ended(visit);
-}
-
-static void stop_waiting(void *context)
-{
-    lookup *visit = context;
-    mx_jobs_unwatch(&visit->watcher);
-    lookup_free(visit);
-}
-
-static void reply_with_json(lookup *visit)
-{
-    mx_request_reply_text(visit->request, visit->status, g_steal_pointer(&visit->json));
-}
-
-static void read_page(mx_db *db, lookup *visit)
-{
-    g_string_append(visit->json, "{\"jobs\":");
-    int64_t next =
-        mx_records_write_page(db, visit->request->user.is_admin ? NULL : visit->request->user.name,
-                              visit->before, visit->limit, visit->json);
-    if (next)
-        g_string_append_printf(visit->json,
-                               ",\"next\":\"/v1/jobs?limit=%" G_GINT64_FORMAT
-                               "&before=%" G_GINT64_FORMAT "\"}",
-                               visit->limit, next);
-    else
-        g_string_append(visit->json, ",\"next\":null}");
+        mx_request_reply_text(asked->request, 200, write_page(asked));
+    g_array_unref(asked->rows);
+    mx_request_unref(asked->request);
+    g_free(asked);
 }
 
 void mx_job_list(mx_request *request)
 {
-    lookup plan = {.work = read_page,
-                   .reply = reply_with_json,
-                   .status = 200,
-                   .before = INT64_MAX,
-                   .limit = DEFAULT_PAGE_SIZE};
+    static const mx_store_action action = {.work = read_page, .done = reply_with_page};
+    page asked = {.before = INT64_MAX, .limit = DEFAULT_PAGE_SIZE};
     const char *limit = g_hash_table_lookup(request->parameters, "limit");
     const char *before = g_hash_table_lookup(request->parameters, "before");
-    if (mx_request_integer(request, "limit", limit, 1, LARGEST_PAGE_SIZE, &plan.limit) &&
-        mx_request_integer(request, "before", before, 1, INT64_MAX, &plan.before))
-        post(lookup_new(request, plan));
-}
-
-static void read_job(mx_db *db, lookup *visit)
-{
-    mx_records_write_job(db, visit->request->id, visit->json);
+    if (!mx_request_integer(request, "limit", limit, 1, LARGEST_PAGE_SIZE, &asked.limit) ||
+        !mx_request_integer(request, "before", before, 1, INT64_MAX, &asked.before))
+        return;
+    asked.request = mx_request_ref(request);
+    mx_store_post(request->services->store, &action, g_memdup2(&asked, sizeof asked));
 }
 
 void mx_job_get(mx_request *request)
 {
-    post(lookup_new(request, (lookup){.work = read_job, .reply = reply_with_json, .status = 200}));
+    mx_feed_job(request, 200);
 }
 
-void mx_job_reply_accepted(mx_request *request)
+void mx_job_get_events(mx_request *request)
 {
-    post(lookup_new(request, (lookup){.work = read_job, .reply = reply_with_json, .status = 202}));
+    int64_t last = 0;
+    const char *text = mx_exchange_header(request->exchange, "Last-Event-ID");
+    if (mx_request_integer(request, "Last-Event-ID", text, 0, INT64_MAX, &last))
+        mx_feed_events(request, last);
 }
 
-static void reply_if_finished(lookup *visit)
+void mx_job_get_task(mx_request *request)
 {
-    if (visit->state == MX_RECORD_FINISHED)
-        reply_with_json(visit);
+    int task = mx_folder_open_task(request->services->folder, request->id);
+    if (task < 0)
+        mx_request_refuse(request, mx_problem_of_errno(errno, "open the stored task"));
     else
-        mx_request_refuse(visit->request,
-                          mx_problem_new(500,
-                                         "the end of job %s could not be stored; it runs again "
-                                         "when the daemon next starts",
-                                         visit->request->id));
+        mx_exchange_reply_file(request->exchange, 200, "text/plain; charset=utf-8", task);
+}
+
+void mx_job_get_evidence(mx_request *request)
+{
+    static const mx_question question = {"render", .flags = {"to", "result", "verbosity"},
+                                         .gives_document = true};
+    if (!g_hash_table_contains(request->parameters, "to"))
+        g_hash_table_insert(request->parameters, g_strdup("to"),
+                            g_strdup(strrchr(request->route->path, '/') + 1));
+    mx_ask_engine(request, &question);
+}
+
+typedef struct {
+    mx_request *request;
+    void (*then)(mx_request *request);
+    mx_watcher watcher;
+} waiter;
+
+static void waiter_free(void *context)
+{
+    waiter *self = context;
+    self->request->on_close = NULL;
+    mx_jobs_unwatch(&self->watcher);
+    mx_request_unref(self->request);
+    g_free(self);
+}
+
+static void proceed_if_ended(const mx_news *news, void *context)
+{
+    waiter *self = context;
+    if (self->watcher.job && !news->problem)
+        return;
+    mx_request *request = mx_request_ref(self->request);
+    void (*then)(mx_request *) = self->then;
+    waiter_free(self);
+    if (news->problem)
+        mx_request_refuse(request, json_incref(news->problem));
+    else
+        then(request);
+    mx_request_unref(request);
+}
+
+/* Calls `then` once the job is not live. With `needs_client`, never after the client has gone. */
+static void await_end(mx_request *request, void (*then)(mx_request *request), bool needs_client)
+{
+    waiter *self = g_new(waiter, 1);
+    *self = (waiter){mx_request_ref(request), then, {.changed = proceed_if_ended, .context = self}};
+    request->on_close = needs_client ? waiter_free : NULL;
+    request->close_context = self;
+    mx_jobs_watch(request->services->jobs, request->id, &self->watcher);
+    proceed_if_ended(&(mx_news){0}, self);
 }
 
 void mx_job_reply_when_finished(mx_request *request)
 {
-    lookup *visit =
-        lookup_new(request, (lookup){.work = read_job, .reply = reply_if_finished, .status = 200});
-    request->on_close = stop_waiting;
-    request->close_context = visit;
-    post_when_ended(visit);
+    await_end(request, mx_job_get, true);
 }
 
 void mx_job_cancel(mx_request *request)
@@ -160,39 +156,24 @@ void mx_job_cancel(mx_request *request)
     mx_job_reply_when_finished(request);
 }
 
-static void reply_with_task(lookup *visit)
+static void reply_to_deletion(json_t *problem, void *context)
 {
-    mx_request *request = visit->request;
-    if (!request->exchange)
-        return;
-    int task = mx_folder_open_task(request->services->folder, request->id);
-    if (task < 0)
-        mx_request_refuse(request, mx_problem_of_errno(errno, "open the stored task"));
-    else
-        mx_exchange_reply_file(request->exchange, 200, "text/plain; charset=utf-8", task);
+    mx_request *request = context;
+    if (problem)
+        mx_request_refuse(request, json_incref(problem));
+    else if (request->exchange)
+        mx_exchange_reply(request->exchange, 204, NULL, g_string_new(NULL));
+    mx_request_unref(request);
 }
 
-void mx_job_get_task(mx_request *request)
+static void remove_job(mx_request *request)
 {
-    post(lookup_new(request, (lookup){.reply = reply_with_task}));
-}
-
-static void remove_records(mx_db *db, lookup *visit)
-{
-    mx_records_remove(db, visit->request->id);
-}
-
-/* The task goes only once the job's removal is committed. */
-static void remove_task(lookup *visit)
-{
-    mx_request *request = visit->request;
-    mx_folder_remove_task(request->services->folder, request->id);
-    if (request->exchange)
-        mx_exchange_reply(request->exchange, 204, NULL, g_steal_pointer(&visit->json));
+    mx_upkeep_delete(&request->services->upkeep, request->id, reply_to_deletion,
+                     mx_request_ref(request));
 }
 
 void mx_job_delete(mx_request *request)
 {
     mx_jobs_cancel(request->services->jobs, request->id);
-    post_when_ended(lookup_new(request, (lookup){.work = remove_records, .reply = remove_task}));
+    await_end(request, remove_job, false);
 }

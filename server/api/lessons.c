@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* These requests take turns as one user, with a name that no token can have. */
+#define EVERYBODY "@lessons"
 #define LARGEST_FILE_BYTES (1 << 20)
 
 typedef struct {
@@ -91,7 +93,10 @@ void mx_lessons_get(mx_request *request)
 {
     reading *lessons = g_new0(reading, 1);
     lessons->request = mx_request_ref(request);
-    lessons->work = (mx_work){.run = read_lessons, .done = reply_with_lessons, .context = lessons};
+    lessons->work = (mx_work){.run = read_lessons,
+                              .done = reply_with_lessons,
+                              .context = lessons,
+                              .user = g_intern_static_string(EVERYBODY)};
     request->on_close = abandon;
     request->close_context = lessons;
     mx_lane_push(request->services->short_lane, &lessons->work);

@@ -7,7 +7,8 @@
 #include "server/access/tokens.h"
 #include "server/http/http.h"
 #include "server/jobs/jobs.h"
-#include "server/metrics.h"
+#include "server/jobs/lane.h"
+#include "server/store/upkeep.h"
 
 /* What handlers work with. */
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
     mx_folder *folder;
     mx_store *store;
     mx_jobs *jobs;
-    mx_lane *job_lane, *short_lane;
+    mx_upkeep upkeep;
+    mx_lane *short_lane;
     mx_metrics *metrics;
     mx_http *http;
     json_t *description; /* the engine's answer to `describe` */

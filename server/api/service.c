@@ -33,8 +33,24 @@ void mx_service_openapi(mx_request *request)
 
 void mx_service_health(mx_request *request)
 {
-    mx_lane_load load = mx_lane_measure(request->services->job_lane);
-    mx_request_reply(request, json_pack("{s:s, s:s, s:i, s:i, s:i}", "status", "ok", "version",
-                                        MX_VERSION, "workers", (int)load.slots, "running",
-                                        (int)load.running, "queued", (int)load.waiting));
+    mx_jobs_load load = mx_jobs_measure(request->services->jobs);
+    mx_request_reply(request,
+                     json_pack("{s:s, s:s, s:i, s:i, s:i}", "status", "ok", "version", MX_VERSION,
+                               "workers", (int)request->services->settings->workers, "running",
+                               (int)load.running, "queued", (int)load.queued));
+}
+
+void mx_service_metrics(mx_request *request)
+{
+    const mx_services *services = request->services;
+    mx_metrics *metrics = services->metrics;
+    mx_jobs_load load = mx_jobs_measure(services->jobs);
+    mx_metrics_set(metrics, MX_METRIC_CONNECTIONS, mx_http_connections(services->http));
+    mx_metrics_set(metrics, MX_METRIC_WORKERS, (double)services->settings->workers);
+    mx_metrics_set(metrics, MX_METRIC_RUNNING, load.running);
+    mx_metrics_set(metrics, MX_METRIC_QUEUED, load.queued);
+    mx_metrics_set(metrics, MX_METRIC_UNSTORED, load.unstored);
+    mx_metrics_set(metrics, MX_METRIC_DISK_FREE, (double)mx_folder_free_bytes(services->folder));
+    mx_exchange_reply(request->exchange, 200, "text/plain; version=0.0.4; charset=utf-8",
+                      mx_metrics_write(metrics));
 }

@@ -4,6 +4,8 @@
 
 #include "server/api/request.h"
 
+/* Refuses what cannot become a job, before its task is sent. */
+void mx_submit_screen(mx_request *request);
 void mx_submit_job(mx_request *request);
 void mx_submit_validate(mx_request *request);
 void mx_submit_step(mx_request *request);

@@ -1,229 +1,132 @@
-/* A job's life: recorded, queued in the lane, checked on a pool thread that posts each event to
- * the store, finished. Its last action on the store frees it; the store's order makes that safe. */
-#include "server/jobs/jobs.h"
+#include "server/jobs/live.h"
 
-#include "proto/call.h"
 #include "proto/problem.h"
+#include "proto/protocol.h"
 #include "proto/wire.h"
-#include "server/store/records.h"
+#include "server/log.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-struct mx_jobs {
-    mx_store *store;
-    const mx_folder *folder;
-    mx_lane *lane;
-    GHashTable *live;     /* by id */
-    GPtrArray *recovered; /* on their way from the store thread */
-};
-
-typedef struct mx_job {
+/* A job on its way into the store. */
+typedef struct {
     mx_jobs *jobs;
-    char *id;
-    const char *owner;
-    char *options, *queries; /* JSON text: a waiting job stays small */
+    mx_new_record record;
+    GStringChunk *texts;
+    bool may_reuse, is_cached;
     void (*accepted)(json_t *problem, void *context);
     void *context;
-    mx_work work;
-    GQueue watchers;
-    bool cancel_requested;
-    mx_call_status status;
-    json_t *problem;    /* why the check failed */
-    json_t *lost_event; /* why an event could not be stored */
-} mx_job;
+} arrival;
 
-typedef struct {
-    mx_job *job;
-    char *kind, *data;
-    int64_t result;
-} job_event;
-
-static mx_job *job_new(mx_jobs *jobs, const char *id, char *options, char *queries)
+static unsigned count_arriving(const mx_jobs *jobs, const char *owner)
 {
-    mx_job *job = g_new0(mx_job, 1);
-    job->jobs = jobs;
-    job->id = g_strdup(id);
-    job->options = options;
-    job->queries = queries;
-    job->status = MX_CALL_CANCELLED;
-    return job;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(jobs->arriving, owner));
 }
 
-static void job_free(mx_job *job)
+static void add_arriving(mx_jobs *jobs, const char *owner, int change)
 {
-    g_free(job->id);
-    g_free(job->options);
-    g_free(job->queries);
-    json_decref(job->problem);
-    json_decref(job->lost_event);
+    g_hash_table_insert(jobs->arriving, (void *)owner,
+                        GUINT_TO_POINTER(count_arriving(jobs, owner) + change));
+}
+
+json_t *mx_jobs_check_quota(const mx_jobs *jobs, const char *owner)
+{
+    int64_t most = jobs->with.settings->max_queued;
+    if (mx_schedule_waiting(jobs->schedule, owner) + count_arriving(jobs, owner) < most)
+        return NULL;
+    return mx_problem_new(
+        429, "you have %" G_GINT64_FORMAT " jobs waiting, which is this daemon's limit", most);
+}
+
+/* NULL for a job that explains itself, since the point of that is to watch the engine. */
+static char *cache_key_of(const mx_submission *submission)
+{
+    if (submission->options->explain >= 0)
+        return NULL;
+    json_auto_t *values = mx_options_to_json(submission->options);
+    json_object_del(values, "name");
+    json_object_del(values, "cache");
+    json_object_set_new(values, "task", json_string(submission->digest));
+    g_autofree char *text = mx_wire_dump(values);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+static void write_arrival(mx_db *db, void *context)
+{
+    arrival *job = context;
+    const mx_jobs *jobs = job->jobs;
+    const char *id = job->record.id;
+    mx_records_add(db, &job->record);
+
+    bool has_file = false;
+    g_autofree char *twin =
+        job->may_reuse ? mx_records_find_twin(db, id, jobs->build, &has_file) : NULL;
+    job->is_cached = twin && (!has_file || mx_folder_share_results(jobs->with.folder, twin, id));
+    if (!job->is_cached)
+        return;
+    g_autofree char *usage = mx_job_usage_text((mx_usage){0});
+    mx_records_copy_results(db, id, twin);
+    mx_records_finish(db, id, &(mx_ending){"done", NULL, usage, jobs->versions, jobs->build});
+}
+
+static void admit(const arrival *job)
+{
+    mx_jobs *jobs = job->jobs;
+    const char *id = job->record.id, *owner = job->record.owner;
+    mx_metrics_add(jobs->with.metrics, MX_METRIC_ACCEPTED, 1);
+    if (job->is_cached) {
+        mx_metrics_add(jobs->with.metrics, MX_METRIC_CACHE_HITS, 1);
+        mx_metrics_add(jobs->with.metrics, MX_METRIC_FINISHED, 1, "done");
+        mx_log("job", json_pack("{s:s, s:s?, s:s, s:b}", "job", id, "user", *owner ? owner : NULL,
+                                "status", "done", "cached", true));
+    } else if (!jobs->is_closed) {
+        mx_job_enqueue(mx_job_new(jobs, id, owner, 0));
+    }
+}
+
+static void arrival_written(json_t *problem, void *context)
+{
+    arrival *job = context;
+    add_arriving(job->jobs, job->record.owner, -1);
+    if (problem)
+        mx_folder_remove_job(job->jobs->with.folder, job->record.id);
+    else
+        admit(job);
+    job->accepted(problem, job->context);
+    g_string_chunk_free(job->texts);
     g_free(job);
 }
 
-static void notify_watchers(json_t *problem, void *context)
+void mx_jobs_submit(mx_jobs *jobs, const mx_submission *submission)
 {
-    mx_job *job = context;
-    if (problem && !job->lost_event)
-        job->lost_event = json_incref(problem);
-    for (GList *link = job->watchers.head, *next = NULL; link; link = next) {
-        next = link->next;
-        mx_watcher *watcher = link->data;
-        watcher->changed(watcher->context);
-    }
-}
-
-static void write_event(mx_db *db, void *context)
-{
-    job_event *event = context;
-    mx_records_add_event(db, event->job->id, event->kind, event->result, event->data);
-}
-
-static void event_written(json_t *problem, void *context)
-{
-    job_event *event = context;
-    notify_watchers(problem, event->job);
-    g_free(event->kind);
-    g_free(event->data);
-    g_free(event);
-}
-
-static void post_event(const char *kind, json_t *data, void *context)
-{
-    static const mx_store_action action = {.work = write_event, .done = event_written};
-    job_event *event = g_new(job_event, 1);
-    *event = (job_event){
-        .job = context,
-        .kind = g_strdup(kind),
-        .data = mx_wire_dump(data),
-        .result = g_str_equal(kind, "result") ? mx_wire_integer(data, "index") : -1,
+    static const mx_store_action action = {
+        .work = write_arrival, .done = arrival_written, .durable = true};
+    const char *owner = submission->owner;
+    json_auto_t *values = mx_options_to_json(submission->options);
+    g_autofree char *options = mx_wire_dump(values);
+    g_autofree char *key = cache_key_of(submission);
+    GStringChunk *texts = g_string_chunk_new(1024);
+    arrival job = {
+        .jobs = jobs,
+        .record = {.id = g_string_chunk_insert(texts, submission->id),
+                   .owner = owner,
+                   .options = g_string_chunk_insert(texts, options),
+                   .queries = g_string_chunk_insert(texts, submission->queries),
+                   .cache_key = key ? g_string_chunk_insert(texts, key) : NULL,
+                   .position = mx_schedule_position(jobs->schedule, owner, NULL) +
+                               count_arriving(jobs, owner)},
+        .texts = texts,
+        .may_reuse = submission->options->cache,
+        .accepted = submission->accepted,
+        .context = submission->context,
     };
-    mx_store_post(event->job->jobs->store, &action, event);
+    add_arriving(jobs, owner, 1);
+    mx_store_post(jobs->with.store, &action, g_memdup2(&job, sizeof job));
 }
 
-static void write_start(mx_db *db, void *context)
-{
-    mx_records_start(db, ((mx_job *)context)->id);
-}
-
-static void check_task(mx_job *job, const mx_options *options, int cancel)
-{
-    int task = mx_folder_open_task(job->jobs->folder, job->id);
-    if (task < 0) {
-        job->problem = mx_problem_of_errno(errno, "open the stored task");
-        return;
-    }
-    json_auto_t *queries = json_loads(job->queries, 0, NULL);
-    job->status = mx_call_check(&(mx_call_job){.options = options,
-                                               .input = task,
-                                               .cancel = cancel,
-                                               .queries = queries,
-                                               .listener = post_event,
-                                               .context = job},
-                                &job->problem);
-    close(task);
-}
-
-static void run_job(int cancel, void *context)
-{
-    static const mx_store_action start = {.work = write_start, .done = notify_watchers};
-    mx_job *job = context;
-    mx_store_post(job->jobs->store, &start, job);
-
-    job->status = MX_CALL_FAILED;
-    mx_options options;
-    mx_options_init(&options);
-    json_auto_t *stored = json_loads(job->options, 0, NULL);
-    g_autofree char *complaint = NULL;
-    if (mx_options_from_json(&options, stored, &complaint))
-        check_task(job, &options, cancel);
-    else
-        job->problem = mx_problem_new(500, "the stored job cannot run: %s", complaint);
-    mx_options_clear(&options);
-}
-
-static void retire(G_GNUC_UNUSED json_t *problem, void *context)
-{
-    mx_job *job = context;
-    g_hash_table_remove(job->jobs->live, job->id);
-    for (mx_watcher *watcher; (watcher = g_queue_peek_head(&job->watchers));) {
-        mx_jobs_unwatch(watcher);
-        watcher->changed(watcher->context);
-    }
-    job_free(job);
-}
-
-static void write_finish(mx_db *db, void *context)
-{
-    mx_job *job = context;
-    g_autofree char *error = job->problem ? mx_wire_dump(job->problem) : NULL;
-    mx_records_finish(db, job->id, mx_call_status_name(job->status), error);
-}
-
-/* Runs after all of the job's events have been reported, so it knows if one was lost. */
-static void finish(G_GNUC_UNUSED json_t *problem, void *context)
-{
-    static const mx_store_action action = {.work = write_finish, .done = retire};
-    mx_job *job = context;
-    if (job->status == MX_CALL_DONE && job->lost_event) {
-        job->status = MX_CALL_FAILED;
-        job->problem = json_incref(job->lost_event);
-    }
-    bool interrupted = job->status == MX_CALL_CANCELLED && !job->cancel_requested;
-    if (interrupted)
-        retire(NULL, job);
-    else
-        mx_store_post(job->jobs->store, &action, job);
-}
-
-static void await_events(G_GNUC_UNUSED bool ran, void *context)
-{
-    static const mx_store_action action = {.done = finish};
-    mx_job *job = context;
-    mx_store_post(job->jobs->store, &action, job);
-}
-
-static void enqueue(mx_job *job)
-{
-    g_hash_table_insert(job->jobs->live, job->id, job);
-    job->work = (mx_work){.run = run_job, .done = await_events, .context = job};
-    mx_lane_push(job->jobs->lane, &job->work);
-}
-
-static void write_job(mx_db *db, void *context)
-{
-    mx_job *job = context;
-    mx_records_add(db, job->id, job->owner, job->options, job->queries);
-}
-
-static void job_written(json_t *problem, void *context)
-{
-    mx_job *job = context;
-    if (problem)
-        mx_folder_remove_task(job->jobs->folder, job->id);
-    else
-        enqueue(job);
-    job->accepted(problem, job->context);
-    if (problem)
-        job_free(job);
-}
-
-void mx_jobs_submit(mx_jobs *jobs, const char *id, const char *owner, const mx_options *options,
-                    json_t *queries, void (*accepted)(json_t *problem, void *context),
-                    void *context)
-{
-    static const mx_store_action action = {.work = write_job, .done = job_written, .durable = true};
-    json_auto_t *values = mx_options_to_json(options);
-    mx_job *job = job_new(jobs, id, mx_wire_dump(values), mx_wire_dump(queries));
-    job->owner = owner;
-    job->accepted = accepted;
-    job->context = context;
-    mx_store_post(jobs->store, &action, job);
-}
-
-static void recover_job(const char *id, const char *options, const char *queries, void *context)
+static void recover_job(const char *id, const char *owner, int64_t attempts, void *context)
 {
     mx_jobs *jobs = context;
-    g_ptr_array_add(jobs->recovered, job_new(jobs, id, g_strdup(options), g_strdup(queries)));
+    g_ptr_array_add(jobs->recovered, mx_job_new(jobs, id, owner, attempts));
 }
 
 static void read_open_jobs(mx_db *db, void *jobs)
@@ -236,50 +139,89 @@ static void enqueue_recovered(G_GNUC_UNUSED json_t *problem, void *context)
 {
     mx_jobs *jobs = context;
     for (guint i = 0; i < jobs->recovered->len; i++)
-        enqueue(jobs->recovered->pdata[i]);
+        mx_job_enqueue(jobs->recovered->pdata[i]);
     g_clear_pointer(&jobs->recovered, g_ptr_array_unref);
+    mx_schedule_pause(jobs->schedule, false);
 }
 
 void mx_jobs_recover(mx_jobs *jobs)
 {
     static const mx_store_action action = {.work = read_open_jobs, .done = enqueue_recovered};
     jobs->recovered = g_ptr_array_new();
-    mx_store_post(jobs->store, &action, jobs);
+    mx_store_post(jobs->with.store, &action, jobs);
+}
+
+void mx_jobs_retry(mx_jobs *jobs)
+{
+    GHashTableIter stalled;
+    g_hash_table_iter_init(&stalled, jobs->stalled);
+    for (void *job = NULL; g_hash_table_iter_next(&stalled, &job, NULL);)
+        mx_job_retry(job);
+}
+
+void mx_jobs_close(mx_jobs *jobs)
+{
+    jobs->is_closed = true;
+    mx_schedule_pause(jobs->schedule, true);
+    GHashTableIter live;
+    g_hash_table_iter_init(&live, jobs->live);
+    for (void *job = NULL; g_hash_table_iter_next(&live, NULL, &job);)
+        mx_job_stop(job, false);
 }
 
 void mx_jobs_cancel(mx_jobs *jobs, const char *id)
 {
     mx_job *job = g_hash_table_lookup(jobs->live, id);
-    if (!job)
-        return;
-    job->cancel_requested = true;
-    mx_lane_cancel(&job->work);
+    if (job)
+        mx_job_stop(job, true);
 }
 
-bool mx_jobs_watch(mx_jobs *jobs, const char *id, mx_watcher *watcher)
+unsigned mx_jobs_position(mx_jobs *jobs, const char *id)
 {
-    watcher->job = g_hash_table_lookup(jobs->live, id);
-    if (!watcher->job)
-        return false;
-    watcher->link.data = watcher;
-    g_queue_push_tail_link(&watcher->job->watchers, &watcher->link);
-    return true;
+    const mx_job *job = g_hash_table_lookup(jobs->live, id);
+    return job ? mx_job_position(job) : 0;
 }
 
-void mx_jobs_unwatch(mx_watcher *watcher)
+mx_jobs_load mx_jobs_measure(const mx_jobs *jobs)
 {
-    if (watcher->job)
-        g_queue_unlink(&watcher->job->watchers, &watcher->link);
-    watcher->job = NULL;
+    return (mx_jobs_load){.live = g_hash_table_size(jobs->live),
+                          .running = mx_schedule_working(jobs->schedule),
+                          .queued = mx_schedule_waiting(jobs->schedule, NULL),
+                          .unstored = g_hash_table_size(jobs->stalled)};
 }
 
-mx_jobs *mx_jobs_new(mx_store *store, const mx_folder *folder, mx_lane *lane)
+static char *versions_of(const json_t *description)
 {
+    json_auto_t *versions = json_pack("{s:s}", "moxid", mx_wire_text(description, "version"));
+    json_object_update(versions, json_object_get(description, "solvers"));
+    return mx_wire_dump(versions);
+}
+
+/* Two builds can have the same version, so the engine's file counts too. */
+static char *build_of(const char *versions)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *engine = g_canonicalize_filename("../" MX_ENGINE_PROGRAM, self);
+    struct stat facts = {0};
+    stat(engine, &facts);
+    g_autofree char *text =
+        g_strdup_printf("%s %jd %jd", versions, (intmax_t)facts.st_size, (intmax_t)facts.st_mtime);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+}
+
+mx_jobs *mx_jobs_new(uv_loop_t *loop, const mx_jobs_setup *setup)
+{
+    mx_schedule *schedule = mx_schedule_new(loop, setup->settings, &mx_job_runner, setup->metrics);
+    if (!schedule)
+        return NULL;
     mx_jobs *jobs = g_new(mx_jobs, 1);
-    *jobs = (mx_jobs){.store = store,
-                      .folder = folder,
-                      .lane = lane,
-                      .live = g_hash_table_new(g_str_hash, g_str_equal)};
+    *jobs = (mx_jobs){.with = *setup,
+                      .versions = versions_of(setup->description),
+                      .schedule = schedule,
+                      .live = g_hash_table_new(g_str_hash, g_str_equal),
+                      .stalled = g_hash_table_new(NULL, NULL),
+                      .arriving = g_hash_table_new(NULL, NULL)};
+    jobs->build = build_of(jobs->versions);
     return jobs;
 }
 
@@ -287,6 +229,11 @@ void mx_jobs_free(mx_jobs *jobs)
 {
     if (!jobs)
         return;
+    mx_schedule_free(jobs->schedule);
     g_hash_table_destroy(jobs->live);
+    g_hash_table_destroy(jobs->stalled);
+    g_hash_table_destroy(jobs->arriving);
+    g_free(jobs->versions);
+    g_free(jobs->build);
     g_free(jobs);
 }

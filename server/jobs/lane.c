@@ -12,15 +12,17 @@ typedef struct mx_lane_slot {
 struct mx_lane {
     uv_loop_t *loop;
     lane_slot *slots;
-    unsigned slot_count, running;
-    GQueue waiting;
+    unsigned slot_count, spare, running;
+    mx_rota *waiting;
     bool closed;
 };
 
-mx_lane *mx_lane_new(uv_loop_t *loop, unsigned slots)
+mx_lane *mx_lane_new(uv_loop_t *loop, unsigned slots, unsigned spare)
 {
     mx_lane *lane = g_new0(mx_lane, 1);
     lane->loop = loop;
+    lane->spare = spare;
+    lane->waiting = mx_rota_new(false);
     lane->slots = g_new0(lane_slot, slots);
     for (; lane->slot_count < slots; lane->slot_count++) {
         lane_slot *slot = &lane->slots[lane->slot_count];
@@ -40,6 +42,7 @@ void mx_lane_free(mx_lane *lane)
         return;
     for (unsigned i = 0; i < lane->slot_count; i++)
         close(lane->slots[i].cancel);
+    mx_rota_free(lane->waiting);
     g_free(lane->slots);
     g_free(lane);
 }
@@ -54,11 +57,14 @@ static void leave_slot(uv_work_t *item, int status);
 
 static void fill_slots(mx_lane *lane)
 {
-    for (unsigned i = 0; i < lane->slot_count && lane->waiting.length > 0; i++) {
+    for (unsigned i = 0; i < lane->slot_count; i++) {
         lane_slot *slot = &lane->slots[i];
         if (slot->work)
             continue;
-        slot->work = g_queue_pop_head_link(&lane->waiting)->data;
+        bool is_spare = lane->slot_count - lane->running <= lane->spare;
+        slot->work = mx_rota_take(lane->waiting, is_spare ? 1 : UINT_MAX);
+        if (!slot->work)
+            return;
         slot->work->slot = slot;
         lane->running++;
         uv_queue_work(lane->loop, &slot->item, run_on_pool, leave_slot);
@@ -72,6 +78,7 @@ static void leave_slot(uv_work_t *item, G_GNUC_UNUSED int status)
     mx_lane *lane = g_steal_pointer(&work->lane);
     work->slot = NULL;
     lane->running--;
+    mx_rota_release(lane->waiting, work->user);
     /* A cancel of this work must not reach the next. */
     eventfd_t cancels = 0;
     eventfd_read(slot->cancel, &cancels);
@@ -86,8 +93,7 @@ void mx_lane_push(mx_lane *lane, mx_work *work)
         return;
     }
     work->lane = lane;
-    work->link.data = work;
-    g_queue_push_tail_link(&lane->waiting, &work->link);
+    mx_rota_push(lane->waiting, work->user, &work->ticket, work);
     fill_slots(lane);
 }
 
@@ -96,7 +102,7 @@ void mx_lane_cancel(mx_work *work)
     if (work->slot) {
         eventfd_write(work->slot->cancel, 1);
     } else if (work->lane) {
-        g_queue_unlink(&work->lane->waiting, &work->link);
+        mx_rota_remove(work->lane->waiting, &work->ticket);
         work->lane = NULL;
         work->done(false, work->context);
     }
@@ -105,15 +111,15 @@ void mx_lane_cancel(mx_work *work)
 void mx_lane_close(mx_lane *lane)
 {
     lane->closed = true;
-    while (lane->waiting.length > 0)
-        mx_lane_cancel(g_queue_peek_head(&lane->waiting));
+    for (mx_work *work; (work = mx_rota_take(lane->waiting, UINT_MAX));)
+        mx_lane_cancel(work);
     for (unsigned i = 0; i < lane->slot_count; i++) {
         if (lane->slots[i].work)
             mx_lane_cancel(lane->slots[i].work);
     }
 }
 
-mx_lane_load mx_lane_measure(const mx_lane *lane)
+bool mx_lane_is_idle(const mx_lane *lane)
 {
-    return (mx_lane_load){lane->slot_count, lane->running, lane->waiting.length};
+    return lane->running == 0;
 }

@@ -27,7 +27,8 @@ Test(access, only_these_routes_are_public)
         if (try_route(route, MX_NO_SUCH_JOB)->status != 401)
             g_string_append_printf(open, "%s ", route->path);
     }
-    cr_assert_str_eq(open->str, "/v1/lessons /v1/engines /v1/openapi.yaml /healthz / /web/{name} ");
+    cr_assert_str_eq(open->str,
+                     "/v1/lessons /v1/engines /v1/openapi.yaml /healthz /metrics / /web/{name} ");
 }
 
 Test(access, every_guarded_route_refuses_a_missing_false_revoked_or_anothers_token)

@@ -152,8 +152,10 @@ Test(proto, group_counts_shared_pages_once)
         cr_assert_eq(read(ready[i][0], &last, sizeof last), (ssize_t)sizeof last);
 
     pid_t largest = 0;
-    cr_expect_not(mx_group_exceeds(leader, 500 << 20, &largest));
-    cr_expect(mx_group_exceeds(leader, 290 << 20, &largest));
+    mx_group_peak peak = {0};
+    cr_expect_not(mx_group_exceeds(leader, 500 << 20, &largest, &peak));
+    cr_expect(peak.bytes > 290 << 20 && peak.bytes < 500 << 20);
+    cr_expect(mx_group_exceeds(leader, 290 << 20, &largest, &peak));
     cr_expect_eq(largest, last);
     kill(-leader, SIGKILL);
     waitpid(leader, NULL, 0);

@@ -1,5 +1,7 @@
 /* The database: migrations, transactions, and a job that runs twice. */
 #include "server/store/records.h"
+#include "server/store/schema.h"
+#include "server/store/views.h"
 #include "tests/api/support/program.h"
 
 MX_SUITE(store);
@@ -45,23 +47,27 @@ Test(store, error_undoes_its_transaction_and_no_other)
     mx_db_close(db);
 }
 
+static void add_event(mx_db *db, const char *kind, int64_t result, const char *data)
+{
+    mx_records_add_event(db, "job", &(mx_event_record){kind, result, .data = data});
+}
+
 Test(store, job_keeps_its_first_results_in_query_order_and_each_warning_once)
 {
-    mx_db *db = open_database(mx_records_migrations);
-    g_autoptr(GString) text = g_string_new(NULL);
+    mx_db *db = open_database(mx_schema_migrations);
     mx_db_begin(db, false);
-    mx_records_add(db, "job", "", "{}", "[{}, {}]");
-    mx_records_add_event(db, "job", "result", 1, "\"second\"");
-    mx_records_add_event(db, "job", "warning", -1, "\"b\"");
-    mx_records_add_event(db, "job", "warning", -1, "\"a\"");
-    mx_records_add_event(db, "job", "warning", -1, "\"b\"");
-    mx_records_add_event(db, "job", "result", 1, "\"again\"");
-    mx_records_add_event(db, "job", "result", 0, "\"first\"");
-    mx_records_write_job(db, "job", text);
+    mx_records_add(db, &(mx_new_record){"job", "", "{}", "[{}, {}]", .position = 1});
+    add_event(db, "result", 1, "\"second\"");
+    add_event(db, "warning", -1, "\"b\"");
+    add_event(db, "warning", -1, "\"a\"");
+    add_event(db, "warning", -1, "\"b\"");
+    add_event(db, "result", 1, "\"again\"");
+    add_event(db, "result", 0, "\"first\"");
+    g_autoptr(mx_batch) batch = mx_view_job(db, "job", &(mx_cursor){0});
     cr_assert_null(mx_db_end(db));
     mx_db_close(db);
 
-    json_t *job = mx_parse(text->str);
+    json_t *job = mx_parse(batch->text->str);
     MX_ASSERT_AT(job, "results", "['first', 'second']");
     MX_ASSERT_AT(job, "warnings", "['b', 'a']");
 }
