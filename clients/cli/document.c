@@ -33,15 +33,15 @@ bool mx_document_ask(const char *command, json_t *options, json_t *flags, int ta
     return status == MX_CALL_DONE;
 }
 
-mx_exit mx_document_write(const char *path, const char *text)
+mx_exit mx_document_write(const char *path, const GString *content)
 {
     if (g_str_equal(path, "-")) {
-        fputs(text, stdout);
+        fwrite(content->str, 1, content->len, stdout);
         return MX_EXIT_SUCCESS;
     }
     /* In place, since the path may be a pipe or a device. */
     FILE *file = fopen(path, "we");
-    bool is_written = file && fputs(text, file) >= 0;
+    bool is_written = file && fwrite(content->str, 1, content->len, file) == content->len;
     if (file && fclose(file) == 0 && is_written)
         return MX_EXIT_SUCCESS;
     mx_terminal_line(stderr, "%s: cannot write: %s", path, g_strerror(errno));

@@ -15,6 +15,6 @@ bool mx_document_ask(const char *command, json_t *options, json_t *flags, int ta
                      GBytes *evidence, json_t **reply);
 
 /* To standard output for "-". Prints the cause of a failure. */
-mx_exit mx_document_write(const char *path, const char *text);
+mx_exit mx_document_write(const char *path, const GString *content);
 
 #endif

@@ -8,19 +8,25 @@
 #include <string.h>
 
 static const struct {
-    const char *name; /* of the flag, the route and the engine's form */
+    const char *flag, *route;
+    const char *name; /* the engine's; the route takes it as `to` unless it is the route's own */
     const char *summary;
     bool has_verbosity;
 } forms[MX_FORM_COUNT] = {
-    {"witness", "Write the results as a check-system-response", true},
-    {"vcd", "Write the first trace as a waveform", false},
-    {"certificate", "Write the first certificate as an SMT-LIB script", false},
+    {"witness", "witness", "witness", "Write the results as a check-system-response", true},
+    {"vcd", "vcd", "vcd", "Write the first trace as a waveform", false},
+    {"certificate", "certificate", "certificate",
+     "Write the first certificate as an SMT-LIB script", false},
+    {"btor2-witness", "witness", "btor2", "Write the first trace of a Btor2 task as its witness",
+     false},
+    {"aiger-witness", "witness", "aiger", "Write the first trace of an AIGER task as its witness",
+     false},
 };
 
 void mx_save_add_flags(mx_save_plan *plan, GArray *flags)
 {
     for (size_t i = 0; i < MX_FORM_COUNT; i++) {
-        GOptionEntry flag = {forms[i].name,    0,     0, G_OPTION_ARG_FILENAME, &plan->files[i],
+        GOptionEntry flag = {forms[i].flag,    0,     0, G_OPTION_ARG_FILENAME, &plan->files[i],
                              forms[i].summary, "FILE"};
         g_array_append_val(flags, flag);
     }
@@ -50,7 +56,7 @@ const char *mx_save_complaint(const mx_save_plan *plan, guint file_count)
     if (plan->is_compact && !has_verbosity)
         return "--compact needs --witness";
     if (plan->result && !saves)
-        return "--result needs --witness, --vcd or --certificate";
+        return "--result needs a file to write, such as --witness, --vcd or --certificate";
     if (plan->result && !g_ascii_string_to_signed(plan->result, 10, 0, INT32_MAX, NULL, NULL))
         return "--result takes a result's index, counted from 0";
     return saves && file_count > 1 ? "evidence is written for one task at a time" : NULL;
@@ -76,18 +82,17 @@ static json_t *render_remotely(const char *server, const mx_report *report, cons
     return problem;
 }
 
-static json_t *render_here(int task, const mx_report *report, const char *form, json_t *settings,
-                           GString *text)
+static json_t *render_here(int task, const mx_report *report, json_t *settings, GString *text)
 {
     json_auto_t *job = mx_report_job(report);
     char *dump = mx_wire_dump(job);
     g_autoptr(GBytes) evidence = g_bytes_new_take(dump, strlen(dump));
-    json_object_set_new(settings, "to", json_string(form));
     json_auto_t *reply = NULL;
     if (!mx_document_ask("render", json_object_get(job, "options"), settings, task, evidence,
                          &reply))
         return json_incref(reply);
-    g_string_append(text, mx_wire_text(reply, "text"));
+    g_autoptr(GString) content = mx_wire_document(reply);
+    keep_body(content, text);
     return NULL;
 }
 
@@ -97,15 +102,19 @@ static mx_exit save_form(const mx_save_plan *plan, size_t form, const char *serv
     json_auto_t *settings =
         json_pack("{s:s*, s:s*}", "result", plan->result, "verbosity",
                   plan->is_compact && forms[form].has_verbosity ? "compact" : NULL);
+    if (!server || !g_str_equal(forms[form].name, forms[form].route))
+        json_object_set_new(settings, "to", json_string(forms[form].name));
     g_autoptr(GString) text = g_string_new("");
     json_auto_t *problem = server
-                               ? render_remotely(server, report, forms[form].name, settings, text)
-                               : render_here(task, report, forms[form].name, settings, text);
+                               ? render_remotely(server, report, forms[form].route, settings, text)
+                               : render_here(task, report, settings, text);
     if (!problem)
-        return mx_document_write(plan->files[form], text->str);
+        return mx_document_write(plan->files[form], text);
     bool is_absent = mx_wire_integer(problem, "status") == 404;
     mx_terminal_line(stderr, "%s: %snot written: %s", plan->files[form],
                      is_absent ? "warning: " : "", mx_wire_text(problem, "detail"));
+    if (mx_wire_integer(problem, "status") == 400)
+        return MX_EXIT_BAD_INPUT;
     return is_absent ? MX_EXIT_SUCCESS : MX_EXIT_FAILURE;
 }
 

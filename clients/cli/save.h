@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { MX_FORM_COUNT = 3 };
+enum { MX_FORM_COUNT = 5 };
 
 /* All zeros asks for nothing. Owns its strings. */
 typedef struct {

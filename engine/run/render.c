@@ -2,6 +2,7 @@
 #include "engine/run/commands.h"
 
 #include "engine/run/events.h"
+#include "engine/write/design_witness.h"
 #include "engine/write/obligations.h"
 #include "engine/write/response.h"
 #include "engine/write/vcd.h"
@@ -13,11 +14,13 @@ typedef struct {
     const char *needs; /* the evidence of one result; NULL if it covers any results */
     /* Returns whether the claim has what it needs. */
     bool (*write)(rendering *render, const mx_claim *claim);
+    bool is_format; /* it numbers the signals of a task in the format of its name */
 } form;
 
 struct rendering {
     const form *form;
-    int64_t result; /* -1 for any */
+    const mx_design *design; /* the task's, or NULL */
+    int64_t result;          /* -1 for any */
     GString *text;
     mx_response_writer response;
     const char *last_verdict; /* NULL until a result is read */
@@ -34,7 +37,7 @@ static bool write_witness(rendering *render, const mx_claim *claim)
 static bool write_waveform(rendering *render, const mx_claim *claim)
 {
     if (claim->has_trace)
-        mx_write_vcd(render->text, claim->flat, &claim->trace);
+        mx_write_vcd(render->text, claim->flat, render->design, &claim->trace);
     return claim->has_trace;
 }
 
@@ -46,10 +49,28 @@ static bool write_script(rendering *render, const mx_claim *claim)
     return claim->has_certificate;
 }
 
+static bool write_btor2(rendering *render, const mx_claim *claim)
+{
+    if (claim->has_trace && !mx_btor2_witness_fits(render->design))
+        mx_fault_set(&render->fault, 0, "a Btor2 witness cannot hold an array of arrays");
+    else if (claim->has_trace)
+        mx_write_btor2_witness(render->text, render->design, claim->position, &claim->trace);
+    return claim->has_trace;
+}
+
+static bool write_aiger(rendering *render, const mx_claim *claim)
+{
+    if (claim->has_trace)
+        mx_write_aiger_witness(render->text, render->design, claim->position, &claim->trace);
+    return claim->has_trace;
+}
+
 static const form forms[] = {
-    {"witness", NULL, write_witness},
-    {"vcd", "trace", write_waveform},
-    {"certificate", "certificate", write_script},
+    {"witness", NULL, write_witness, false},
+    {"vcd", "trace", write_waveform, false},
+    {"certificate", "certificate", write_script, false},
+    {"btor2", "trace", write_btor2, true},
+    {"aiger", "trace", write_aiger, true},
 };
 
 static bool wants(void *context, const mx_query *query G_GNUC_UNUSED, uint32_t index)
@@ -99,12 +120,18 @@ static int refuse_for_want_of_evidence(const rendering *render)
 int mx_command_render(const mx_request *request)
 {
     g_autoptr(GString) text = g_string_new("");
-    rendering render = {.result = -1, .text = text, .response = {.out = text}};
+    rendering render = {
+        .design = request->task->design, .result = -1, .text = text, .response = {.out = text}};
     int status = read_settings(request, &render);
     if (status)
         return status;
     if (!render.form)
         return mx_refuse_option("to", "option 'to' must name a form of evidence");
+    const char *format = request->task->format->name;
+    if (render.form->is_format && !g_str_equal(render.form->name, format))
+        return mx_refuse_option("to",
+                                "only a task in %s has a witness in %s, and this one is in %s",
+                                render.form->name, render.form->name, format);
     status = mx_request_read_claims(
         request, (mx_claim_listener){.wants = wants, .take = take, .context = &render});
     mx_response_finish(&render.response);

@@ -1,6 +1,6 @@
-/* A task in either format, written from its S-expressions so that `let`, definitions and the
- * digits of numbers stay as they are. The task must have been read without a fault. Both functions
- * fail, with `task->fault` set, on what their format cannot hold. */
+/* A task as MoXI. One that was read as MoXI is written from its S-expressions, so that `let`,
+ * definitions and the digits of numbers stay as they are. The task must have been read without a
+ * fault. Both functions fail, with `task->fault` set, on what their format cannot hold. */
 #ifndef MX_WRITE_TASK_H
 #define MX_WRITE_TASK_H
 

@@ -4,6 +4,7 @@
 
 #include "engine/read/attributes.h"
 #include "engine/read/json_shape.h"
+#include "engine/read/parse.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -226,16 +227,16 @@ static bool write_command(writer *write, const mx_sexp *command)
                  : mx_fail(write->fault, command->offset, "MoXI JSON has no command %s", name);
 }
 
-bool mx_write_task_json(GString *out, mx_task *task)
+static bool write_commands(GString *out, const mx_sexp *commands, mx_fault *fault)
 {
     static const char *const without_effect[] = {"set-info", "set-option", "exit", NULL};
     g_autoptr(GString) token = g_string_new("");
     g_autoptr(GArray) chores = g_array_new(FALSE, FALSE, sizeof(chore));
-    writer write = {out, token, chores, &task->fault};
+    writer write = {out, token, chores, fault};
     const char *separator = "";
     g_string_append_c(out, '[');
-    for (uint32_t i = 0; i < task->commands.count; i++) {
-        const mx_sexp *command = &task->commands.items[i];
+    for (uint32_t i = 0; i < commands->count; i++) {
+        const mx_sexp *command = &commands->items[i];
         if (g_strv_contains(without_effect, command->items[0].text))
             continue;
         g_string_append(out, separator);
@@ -245,4 +246,17 @@ bool mx_write_task_json(GString *out, mx_task *task)
     }
     g_string_append(out, "\n]\n");
     return true;
+}
+
+bool mx_write_task_json(GString *out, mx_task *task)
+{
+    if (task->format->is_moxi)
+        return write_commands(out, &task->commands, &task->fault);
+    g_autoptr(GString) text = g_string_new("");
+    mx_sexp commands;
+    bool is_written = mx_write_task_text(text, task) &&
+                      mx_parse_text(&task->arena, text->str, text->len, &commands, &task->fault) &&
+                      write_commands(out, &commands, &task->fault);
+    task->fault.offset = 0; /* a place in that text is none in the source */
+    return is_written;
 }

@@ -1,6 +1,7 @@
 #include "engine/write/task.h"
 
 #include "engine/model/name.h"
+#include "engine/write/script.h"
 
 #include <string.h>
 
@@ -109,9 +110,22 @@ static void write_command(GString *out, const mx_task *task, const mx_sexp *comm
     g_string_append_c(out, '\n');
 }
 
+static const char *logic_of_design(const mx_script *script)
+{
+    const mx_system *system = script->systems->pdata[0];
+    for (uint32_t i = 0; i < system->variables.count; i++)
+        if (mx_sort_of(script->terms, system->variables.items[i])->kind == MX_SORT_ARRAY)
+            return "QF_ABV";
+    return "QF_BV";
+}
+
 bool mx_write_task_text(GString *out, mx_task *task)
 {
+    if (task->design)
+        g_string_append_printf(out, "(set-logic %s)\n", logic_of_design(task->script));
     for (uint32_t i = 0; i < task->commands.count; i++)
         write_command(out, task, &task->commands.items[i]);
+    if (!task->format->is_moxi)
+        mx_write_script(out, task->script);
     return true;
 }

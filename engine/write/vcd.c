@@ -1,8 +1,10 @@
 #include "engine/write/vcd.h"
 
+#include "engine/model/evaluate.h"
+#include "engine/model/value.h"
 #include "engine/write/smtlib.h"
 
-enum { INTEGER_BITS = 64 };
+enum { INTEGER_BITS = 64, MAX_CELLS_TO_SHOW = 256 };
 
 typedef struct {
     mx_list values; /* by time; MX_NO_TERM where there is none */
@@ -13,6 +15,7 @@ typedef struct {
 typedef struct {
     GString *out;
     const mx_flat *flat;
+    const mx_design *design;
     const mx_trace *trace;
     uint32_t times;
     GArray *waveforms;
@@ -28,10 +31,14 @@ static void write_code(GString *out, uint32_t number)
 }
 
 /* A name ends at white space, $ starts a keyword and [ a range of bits. Such bytes become %XX, so
- * a % before anything else marks a name that is not the user's. */
-static char *escape_name(const char *name)
+ * a % before anything else marks a name that is not the user's. In a design's names, brackets mean
+ * what they do in Verilog, and stay. */
+static char *escape_name(const dump *vcd, const char *name)
 {
-    return *name ? g_uri_escape_string(name, "!\"#&'()*+,/:;<=>?@^`{}", TRUE) : g_strdup("%");
+#define PLAIN "!\"#&'()*+,/:;<=>?@^`{}"
+    return *name ? g_uri_escape_string(name, vcd->design ? PLAIN "[]" : PLAIN, TRUE)
+                 : g_strdup("%");
+#undef PLAIN
 }
 
 static bool all_fit_integer(const mx_terms *terms, const mx_list *values)
@@ -58,22 +65,28 @@ static void declare(const dump *vcd, uint32_t number, const char *name)
 {
     const waveform *wave = &g_array_index(vcd->waveforms, waveform, number - 1);
     const char *type = wave->is_integer ? "integer" : wave->width ? "wire" : "string";
-    g_autofree char *escaped = escape_name(name);
+    g_autofree char *escaped = escape_name(vcd, name);
     g_string_append_printf(vcd->out, "$var %s %u ", type, MAX(wave->width, 1));
     write_code(vcd->out, number);
-    g_string_append_printf(vcd->out, " %s $end\n", escaped);
+    g_string_append_printf(vcd->out, " %s", escaped);
+    /* Without a range of its own, a word of a memory would be taken for one bit. */
+    if (wave->width > 1 && g_str_has_suffix(escaped, "]"))
+        g_string_append_printf(vcd->out, " [%u:0]", wave->width - 1);
+    g_string_append(vcd->out, " $end\n");
+}
+
+static const mx_map *state_at(const dump *vcd, uint32_t time)
+{
+    return time < vcd->trace->length ? &vcd->trace->states[time] : &vcd->trace->successor;
 }
 
 /* A port shares the waveform of the variable that it is bound to. */
 static void declare_variable(dump *vcd, mx_term variable, const char *name)
 {
     if (!mx_map_get(&vcd->number_of, variable)) {
-        const mx_trace *trace = vcd->trace;
         mx_list values = {0};
         for (uint32_t time = 0; time < vcd->times; time++)
-            mx_list_push(&values,
-                         mx_map_get(time < trace->length ? &trace->states[time] : &trace->successor,
-                                    variable));
+            mx_list_push(&values, mx_map_get(state_at(vcd, time), variable));
         mx_map_put(&vcd->number_of, variable,
                    add_waveform(vcd, mx_sort_of(vcd->flat->terms, variable), values));
     }
@@ -89,7 +102,7 @@ static void declare_instances(dump *vcd)
         for (; open.count && mx_list_last(&open) != scope->parent; open.count--)
             g_string_append(vcd->out, "$upscope $end\n");
         mx_list_push(&open, at);
-        g_autofree char *name = escape_name(scope->name);
+        g_autofree char *name = escape_name(vcd, scope->name);
         g_string_append_printf(vcd->out, "$scope module %s $end\n", name);
         const mx_list *own = &scope->system->variables;
         for (uint32_t i = 0; i < own->count; i++)
@@ -99,6 +112,52 @@ static void declare_instances(dump *vcd)
     }
     for (; open.count; open.count--)
         g_string_append(vcd->out, "$upscope $end\n");
+}
+
+/* Lists a signal, or each word of a small memory, with a name that `names` owns. */
+static void list_signal(mx_terms *terms, mx_term term, const char *name, mx_list *shown,
+                        GPtrArray *names)
+{
+    const mx_sort *sort = mx_sort_of(terms, term);
+    uint32_t cells = sort->kind == MX_SORT_ARRAY ? mx_sort_count(sort->index) : 0;
+    if (cells == 0 || cells > MAX_CELLS_TO_SHOW) {
+        mx_list_push(shown, term);
+        g_ptr_array_add(names, g_strdup(name));
+        return;
+    }
+    for (uint32_t cell = 0; cell < cells; cell++) {
+        mx_list_push(shown,
+                     mx_binary(terms, MX_SELECT, term, mx_value_at(terms, sort->index, cell)));
+        g_ptr_array_add(names, g_strdup_printf("%s[%u]", name, cell));
+    }
+}
+
+/* A trace has no wires, so they are worked out here, a state at a time. */
+static void declare_design(dump *vcd)
+{
+    const mx_flat *flat = vcd->flat;
+    g_auto(mx_list) shown = {0};
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < flat->variables.count; i++)
+        list_signal(flat->terms, flat->variables.items[i],
+                    mx_flat_name(flat, flat->variables.items[i]), &shown, names);
+    for (guint i = 0; i < vcd->design->wires->len; i++) {
+        const mx_signal *wire = mx_signal_at(vcd->design->wires, i);
+        list_signal(flat->terms, wire->term, wire->symbol, &shown, names);
+    }
+    g_autofree mx_list *values = g_new0(mx_list, shown.count);
+    g_auto(mx_map) rigid = {0};
+    for (uint32_t time = 0; time < vcd->times; time++) {
+        g_auto(mx_evaluator) evaluator = {.terms = flat->terms, .rigid = &rigid};
+        mx_map_merge(&evaluator.values, state_at(vcd, time));
+        for (uint32_t i = 0; i < shown.count; i++)
+            mx_list_push(&values[i], mx_evaluate(&evaluator, shown.items[i]));
+    }
+    g_string_append_printf(vcd->out, "$scope module %s $end\n", flat->query->check->system->name);
+    for (uint32_t i = 0; i < shown.count; i++)
+        declare(vcd, add_waveform(vcd, mx_sort_of(flat->terms, shown.items[i]), values[i]),
+                names->pdata[i]);
+    g_string_append(vcd->out, "$upscope $end\n");
 }
 
 static void declare_constants(dump *vcd)
@@ -197,13 +256,13 @@ static void clear_waveform(void *wave)
     mx_list_clear(&((waveform *)wave)->values);
 }
 
-void mx_write_vcd(GString *out, const mx_flat *flat, const mx_trace *trace)
+void mx_write_vcd(GString *out, const mx_flat *flat, const mx_design *design, const mx_trace *trace)
 {
     g_autoptr(GArray) waveforms = g_array_new(FALSE, FALSE, sizeof(waveform));
     g_array_set_clear_func(waveforms, clear_waveform);
-    dump vcd = {out, flat, trace, trace->length + trace->has_successor, waveforms, {0}};
+    dump vcd = {out, flat, design, trace, trace->length + trace->has_successor, waveforms, {0}};
     g_string_append(out, "$version moxid " MX_VERSION " $end\n$timescale 1 ns $end\n");
-    declare_instances(&vcd);
+    (design ? declare_design : declare_instances)(&vcd);
     declare_constants(&vcd);
     declare_shape(&vcd);
     g_string_append(out, "$enddefinitions $end\n");
