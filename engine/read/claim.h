@@ -44,6 +44,8 @@ typedef struct {
     bool has_certificate;
     mx_safety safety;
     mx_certificate certificate;
+
+    bool is_exhaustive; /* its proof was a set of states, which the source does not hold */
 } mx_claim;
 
 typedef struct {

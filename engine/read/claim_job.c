@@ -129,6 +129,12 @@ static bool read_trace(mx_claim_reader *in, const mx_sexp *json)
 
 static bool read_certificate(mx_claim_reader *in, const mx_sexp *json)
 {
+    const mx_sexp *kind = mx_claim_member(json, "kind");
+    if (kind) {
+        in->claim.is_exhaustive = !strcmp(mx_claim_text(kind), "exhaustive");
+        return in->claim.is_exhaustive ||
+               mx_refuse(in->reader, kind, "a certificate's kind is exhaustive, or is left out");
+    }
     const mx_sexp *text = require(in->reader, json, "invariant", MX_SEXP_STRING);
     mx_sexp invariant;
     if (!text ||

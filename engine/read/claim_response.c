@@ -213,12 +213,12 @@ static bool find_query(const response *own, const mx_sexp *name, const mx_sexp *
 
 static bool read_query(const response *own, const mx_sexp *query)
 {
-    enum { RESULT, INDEX, MODEL, TRACE, CERTIFICATE, COUNT };
+    enum { RESULT, INDEX, MODEL, TRACE, CERTIFICATE, PROOF, COUNT };
     mx_claim_reader *in = own->in;
     const mx_sexp *values[COUNT] = {0};
     uint32_t position = 0;
-    if (!unpack(in->reader, query, KEYS("result", "index", "model", "trace", "certificate"),
-                values) ||
+    if (!unpack(in->reader, query,
+                KEYS("result", "index", "model", "trace", "certificate", "proof"), values) ||
         !find_query(own, query->items, values[INDEX], &position) ||
         !mx_claim_note_answer(in, query, position))
         return false;
@@ -227,8 +227,11 @@ static bool read_query(const response *own, const mx_sexp *query)
     while (!mx_sexp_is(result, mx_claim_kinds[kind].result))
         if (kind++ == MX_UNREACHABLE_CLAIM)
             return mx_refuse(in->reader, result, "expected a :result of sat, unsat or unknown");
+    if (values[PROOF] && !mx_sexp_is(values[PROOF], "exhaustive"))
+        return mx_refuse(in->reader, values[PROOF], "a :proof is exhaustive, or is left out");
     if (!mx_claim_open(in, kind, position, position))
         return true;
+    in->claim.is_exhaustive = kind == MX_UNREACHABLE_CLAIM && values[PROOF];
     if (kind == MX_REACHABLE_CLAIM && values[TRACE])
         return mx_claim_close(in, (!values[MODEL] || read_model(own, values[MODEL])) &&
                                       read_trace(own, values[TRACE]));

@@ -25,7 +25,8 @@ struct rendering {
     mx_response_writer response;
     const char *last_verdict; /* NULL until a result is read */
     bool is_written;
-    mx_fault fault; /* with a message if the evidence has no such form */
+    bool met_exhaustive; /* a certificate was passed over, since it has no formula */
+    mx_fault fault;      /* with a message if the evidence has no such form */
 };
 
 static bool write_witness(rendering *render, const mx_claim *claim)
@@ -46,6 +47,7 @@ static bool write_script(rendering *render, const mx_claim *claim)
     if (claim->has_certificate)
         mx_write_obligations(render->text, claim->flat, &claim->safety, claim->certificate,
                              &render->fault);
+    render->met_exhaustive = render->met_exhaustive || claim->is_exhaustive;
     return claim->has_certificate;
 }
 
@@ -107,6 +109,9 @@ static int read_settings(const mx_request *request, rendering *render)
 
 static int refuse_for_want_of_evidence(const rendering *render)
 {
+    if (render->met_exhaustive)
+        return mx_refuse_absent("an exhaustive proof has no formula to put in a script; another "
+                                "engine, such as ic3, may find an invariant");
     if (render->result >= 0 && render->last_verdict)
         return mx_refuse_absent("result %" G_GINT64_FORMAT " is %s, so it has no %s",
                                 render->result, render->last_verdict, render->form->needs);

@@ -36,8 +36,11 @@ static mx_finding check_claim(mx_claim *claim, json_t *report, mx_fault *fault)
         return check_trace(claim, report, fault);
     if (claim->has_certificate)
         return mx_certify(&claim->safety, claim->certificate, fault);
-    mx_fault_set(fault, 0, "it comes with no %s",
-                 claim->kind == MX_REACHABLE_CLAIM ? "trace" : "certificate");
+    if (claim->is_exhaustive)
+        mx_fault_set(fault, 0, "an exhaustive proof cannot be rechecked: its states are not kept");
+    else
+        mx_fault_set(fault, 0, "it comes with no %s",
+                     claim->kind == MX_REACHABLE_CLAIM ? "trace" : "certificate");
     return MX_UNCHECKED;
 }
 

@@ -138,5 +138,7 @@ void mx_response_add(mx_response_writer *writer, const mx_claim *claim)
         write_trace(writer, claim);
     if (claim->has_certificate)
         write_certificate(writer, claim);
+    if (claim->is_exhaustive) /* MoXI's :certificate must have a formula */
+        g_string_append(writer->out, " :proof exhaustive");
     g_string_append(writer->out, ")\n");
 }

@@ -21,16 +21,23 @@ static json_t *check(const char *task, const char *semantics)
     return mx_scratch_json(json_loads(moxi->out, 0, NULL));
 }
 
-/* Writes the job in the form that `flags` ask for to `file`, and returns that. */
-static const char *render(const char *task, json_t *job, const char *flags, const char *file)
+/* The job in the form that `flags` ask for, or the problem. */
+static json_t *ask_to_render(const char *task, json_t *job, const char *flags)
 {
     char *text = mx_wire_dump(job);
     g_autoptr(GBytes) evidence = g_bytes_new_take(text, strlen(text));
     int input = open(task, O_RDONLY);
-    json_auto_t *reply = NULL;
-    cr_assert(mx_document_ask("render", NULL, mx_parse(flags), input, evidence, &reply), "%s: %s",
-              task, mx_wire_text(reply, "detail"));
+    json_t *reply = NULL;
+    mx_document_ask("render", NULL, mx_parse(flags), input, evidence, &reply);
     close(input);
+    return mx_scratch_json(reply);
+}
+
+/* Writes that form to `file`, and returns that. */
+static const char *render(const char *task, json_t *job, const char *flags, const char *file)
+{
+    json_t *reply = ask_to_render(task, job, flags);
+    cr_assert_not_null(mx_at(reply, "text"), "%s: %s", task, mx_wire_text(reply, "detail"));
     mx_scratch_write(file, mx_wire_text(reply, "text"));
     return file;
 }
@@ -224,6 +231,42 @@ Test(evidence, under_each_semantics)
     MX_ASSERT_EXIT(MX_RUN(MX_MOXI, "verify", "--semantics=standard", task, "job.json"), 1);
     MX_ASSERT_AT(through_gtkwave(render_result(task, job, 0, "vcd")), "%trace successor",
                  "{'0': '0', '2': '1'}");
+}
+
+static void make_exhaustive(json_t *job, size_t index, const char *states)
+{
+    json_object_set(mx_at(job, mx_scratch_format("results/%zu", index)), "certificate",
+                    mx_parse(mx_scratch_format("{'kind': 'exhaustive', 'states': %s}", states)));
+}
+
+static void expect_no_script(const char *task, json_t *job, const char *flags)
+{
+    json_t *problem = ask_to_render(task, job, flags);
+    MX_ASSERT_AT(problem, "status", "404");
+    MX_ASSERT_HAS(mx_wire_text(problem, "detail"), "an exhaustive proof has no formula");
+}
+
+Test(evidence, an_exhaustive_proof_is_never_called_valid)
+{
+    const char *task = own_task("fairness");
+    const char *finding = "unreachable: unchecked: an exhaustive proof cannot be rechecked";
+    json_t *job = check(task, "standard");
+    make_exhaustive(job, 2, "70000000");
+    expect_in_each_form(task, job, 3);
+    MX_ASSERT_HAS(verify_job(task, job)->out, finding);
+    MX_ASSERT_HAS(verify_job(task, job)->out, "unreachable: valid");
+
+    const char *witness = render_result(task, job, 2, "witness");
+    MX_ASSERT_HAS(mx_scratch_read(witness), ":result unsat :index 2 :proof exhaustive)");
+    cr_assert_null(strstr(mx_scratch_read(witness), ":certificate"));
+    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "verify", task, witness)->out, finding);
+
+    expect_no_script(task, job, "{'to': 'certificate', 'result': '2'}");
+    cr_assert_str_eq(mx_scratch_read(render(task, job, "{'to': 'certificate'}", "first")),
+                     mx_scratch_read(render_result(task, job, 3, "certificate")));
+    make_exhaustive(job, 3, "1.5e30");
+    expect_no_script(task, job, "{'to': 'certificate'}");
+    through_gtkwave(render(task, job, "{'to': 'vcd'}", "vcd"));
 }
 
 Test(evidence, with_declared_symbols)

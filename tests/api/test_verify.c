@@ -132,6 +132,11 @@ Test(verify, points_at_what_it_cannot_read)
         {"(check-system-response :query (two :result sat :index 9))", "at this :index"},
         {"(check-system-response :query (two :result sat) :query (two :result unsat))",
          "answered twice"},
+        {"(check-system-response :query (two :result unsat :proof long))",
+         ":1:57: a :proof is exhaustive"},
+        {"{\"results\": [{\"index\": 0, \"system\": \"s\", \"query\": \"two\",\n"
+         "\"verdict\": \"unreachable\", \"certificate\": {\"kind\": []}}]}",
+         ":2:51: a certificate's kind is exhaustive"},
         {"(check-system-response :verbosity loud)", "full or compact"},
         {"(check-system-response :proof (p))", "expected one of :query :trace"},
         {trace("two", "", ""), "witness:3:20: this response has no :trail p"},
