@@ -41,7 +41,7 @@ mx_exit mx_convert_command(char **words)
                         (const char *[]){"format", "memory", "query", NULL}, options, words))
         return MX_EXIT_BAD_INPUT;
     if (!files || files[1] || !to) {
-        mx_flags_complain("expected one file, and a format after --to");
+        mx_flags_complain("expected one file, and --to json, moxi, btor2, aig or aag");
         return MX_EXIT_BAD_INPUT;
     }
     return convert_file(files[0], to, options, output);
