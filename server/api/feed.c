@@ -21,10 +21,10 @@ typedef struct {
     int results; /* the job's file, while the batch needs it */
     bool stale;  /* the store may have more */
     bool is_complete, is_broken;
-    /* While `reading`, these two belong to the store thread. */
+    /* While `reading`, these belong to the store thread. */
     bool reading;
     mx_cursor cursor;
-    mx_batch *arrival;
+    mx_batch *arrival, *arriving_farewell;
 } feed;
 
 static void drop_batch(feed *self)
@@ -67,6 +67,15 @@ static void read_batch(mx_db *db, void *context)
 {
     feed *self = context;
     self->arrival = self->view(db, self->request->id, &self->cursor);
+    if (self->view == mx_view_events && self->arrival->state == MX_RECORD_FINISHED &&
+        self->arrival->more)
+        self->arriving_farewell = mx_view_farewell(db, self->request->id);
+}
+
+static void keep_farewell(feed *self, mx_batch *farewell)
+{
+    if (farewell && !self->farewell)
+        self->farewell = mx_batch_ref(farewell);
 }
 
 static void batch_arrived(json_t *problem, void *context);
@@ -123,6 +132,8 @@ static void batch_arrived(json_t *problem, void *context)
     feed *self = context;
     mx_request *request = self->request;
     g_autoptr(mx_batch) batch = g_steal_pointer(&self->arrival);
+    g_autoptr(mx_batch) farewell = g_steal_pointer(&self->arriving_farewell);
+    keep_farewell(self, problem ? NULL : farewell);
     self->reading = false;
     if (!request->exchange) {
         feed_free(self);
@@ -132,8 +143,10 @@ static void batch_arrived(json_t *problem, void *context)
     bool is_deleted = !problem && batch->state == MX_RECORD_MISSING;
     bool lacks_file = !problem && !is_adopted && !is_deleted && errno == ENOENT;
     /* The stream of a job that was deleted under it still ends with `done`. */
-    if ((is_deleted || lacks_file) && self->farewell)
+    if ((is_deleted || lacks_file) && self->farewell) {
         is_adopted = adopt(self, self->farewell);
+        self->is_complete = true;
+    }
     self->is_broken = !is_adopted;
     if (mx_exchange_status(request->exchange) != 0)
         mx_exchange_wake(request->exchange);
@@ -149,8 +162,7 @@ static void batch_arrived(json_t *problem, void *context)
 static void job_changed(const mx_news *news, void *context)
 {
     feed *self = context;
-    if (news->farewell)
-        self->farewell = mx_batch_ref(news->farewell);
+    keep_farewell(self, news->farewell);
     bool is_waiting = !self->reading && !self->batch && !self->stale;
     if (is_waiting && news->events && news->events->after == self->cursor.last &&
         adopt(self, news->events))

@@ -177,10 +177,8 @@ static void write_changes(mx_db *db, void *context)
 
     clear_news(&write->news);
     write->news.events = mx_view_events(db, job->id, &cursor);
-    if (write->finishes) {
-        cursor.last = mx_records_last_event(db, job->id) - 1;
-        write->news.farewell = mx_view_events(db, job->id, &cursor);
-    }
+    if (write->finishes)
+        write->news.farewell = mx_view_farewell(db, job->id);
 }
 
 static void set_stalled(mx_job *job, bool is_stalled)

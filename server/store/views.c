@@ -1,5 +1,6 @@
 #include "server/store/views.h"
 
+#include "server/store/records.h"
 #include "server/store/schema.h"
 
 #include <string.h>
@@ -84,6 +85,11 @@ mx_batch *mx_view_events(mx_db *db, const char *id, mx_cursor *cursor)
     }
     batch->last = cursor->last;
     return batch;
+}
+
+mx_batch *mx_view_farewell(mx_db *db, const char *id)
+{
+    return mx_view_events(db, id, &(mx_cursor){.last = mx_records_last_event(db, id) - 1});
 }
 
 enum { SUMMARY, RESULTS, WARNINGS };

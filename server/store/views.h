@@ -46,6 +46,9 @@ mx_view mx_view_events;
 /* The job's JSON, with its results and warnings. */
 mx_view mx_view_job;
 
+/* A new batch with the last event of a finished job. */
+mx_batch *mx_view_farewell(mx_db *db, const char *id);
+
 typedef struct {
     char id[MX_ID_LENGTH + 1];
     bool is_queued;

@@ -6,14 +6,6 @@
 
 MX_SERVER_SUITE(events);
 
-static size_t count_of(json_t *events, const char *kind)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(events); i++)
-        count += mx_wire_is(json_array_get(events, i), "event", kind);
-    return count;
-}
-
 Test(events, submission_can_stream_from_queued_to_done)
 {
     const mx_reply *reply =
@@ -25,7 +17,7 @@ Test(events, submission_can_stream_from_queued_to_done)
     MX_ASSERT_AT(events, "0/id", "1");
     MX_ASSERT_AT(events, "0/event", "'queued'");
     MX_ASSERT_AT(events, "1/event", "'started'");
-    cr_assert_eq(count_of(events, "result"), 2);
+    cr_assert_eq(mx_count_events(events, "result"), 2);
     json_t *last = json_array_get(events, json_array_size(events) - 1);
     MX_ASSERT_AT(last, "event", "'done'");
     MX_ASSERT_AT(last, "data/status", "'done'");
@@ -55,24 +47,53 @@ Test(events, progress_arrives_while_the_job_runs)
 
 Test(events, many_results_come_whole_and_in_order)
 {
-    enum { QUERIES = 8, NAME_BYTES = 40000 };
-    g_autofree char *name = g_strnfill(NAME_BYTES, 'v');
-    g_autoptr(GString) task = g_string_new(NULL);
-    g_string_printf(
-        task, "(define-system main :output ((%s Bool)))\n(check-system main :reachable (r %s)",
-        name, name);
-    for (int i = 0; i < QUERIES; i++)
-        g_string_append_printf(task, " :query (q%d (r))", i);
-    g_string_append(task, ")\n");
-
-    json_t *job = mx_expect(200, "POST", "/v1/jobs?wait=true", task->str);
+    enum { QUERIES = 8 };
+    const char *name = mx_scratch_keep(g_strnfill(40000, 'v'), g_free);
+    json_t *job =
+        mx_expect(200, "POST", "/v1/jobs?wait=true", mx_task_with_variable(name, QUERIES));
     for (int i = 0; i < QUERIES; i++) {
         json_t *result = json_array_get(mx_at(job, "results"), i);
         cr_assert_str_eq(mx_wire_text(result, "query"), mx_scratch_format("q%d", i));
         cr_assert_not_null(json_object_get(mx_at(result, "trace/states/0"), name));
     }
     const char *path = mx_scratch_format("/v1/jobs/%s/events", mx_wire_text(job, "id"));
-    cr_assert_eq(count_of(mx_parse_events(mx_get(path)->body), "result"), QUERIES);
+    cr_assert_eq(mx_count_events(mx_parse_events(mx_get(path)->body), "result"), QUERIES);
+}
+
+Test(events, large_results_are_the_same_in_the_job_the_stream_the_witness_and_the_cache)
+{
+    const char *name = mx_scratch_keep(g_strnfill(300000, 'v'), g_free);
+    const char *task = mx_task_with_variable(name, 2);
+    json_t *first = mx_expect(200, "POST", "/v1/jobs?wait=true", task);
+    json_t *second = mx_expect(200, "POST", "/v1/jobs?wait=true", task);
+    MX_ASSERT_AT(second, "cached", "true");
+    mx_expect(204, "DELETE", mx_scratch_format("/v1/jobs/%s", mx_wire_text(first, "id")), NULL);
+
+    const char *job = mx_scratch_format("/v1/jobs/%s", mx_wire_text(second, "id"));
+    cr_assert(json_equal(mx_at(mx_get(job)->json, "results"), mx_at(first, "results")));
+    json_t *events = mx_parse_events(mx_get(mx_scratch_format("%s/events", job))->body);
+    json_t *result = mx_at(events, "2/data");
+    cr_assert_not_null(json_object_get(mx_at(result, "trace/states/0"), name));
+    cr_assert(json_equal(
+        result, json_array_get(mx_at(first, "results"), mx_wire_integer(result, "index"))));
+    MX_ASSERT_HAS(mx_get(mx_scratch_format("%s/witness", job))->body, name);
+    mx_expect(204, "DELETE", job, NULL);
+    cr_assert_eq(mx_count_files("data/results"), 0);
+}
+
+Test(events, slow_stream_of_a_deleted_job_ends_with_done)
+{
+    /* More than the sockets can hold. */
+    const char *task = mx_task_with_variable(mx_scratch_keep(g_strnfill(2 << 20, 'v'), g_free), 8);
+    const char *job = mx_scratch_format(
+        "/v1/jobs/%s", mx_wire_text(mx_expect(202, "POST", "/v1/jobs?engine=bmc", task), "id"));
+    int early = mx_stream_open(job);
+    MX_AWAIT(mx_metric_of("jobs_finished_total{status=\"done\"}") == 1);
+    int late = mx_stream_open(job);
+    mx_socket_read(late, "event: queued");
+    mx_expect(204, "DELETE", job, NULL);
+    MX_ASSERT_HAS(mx_socket_read(early, NULL), "\nevent: done\n");
+    MX_ASSERT_HAS(mx_socket_read(late, NULL), "\nevent: done\n");
 }
 
 Test(events, streams_that_leave_are_closed_and_the_rest_go_on)

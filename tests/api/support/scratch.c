@@ -85,6 +85,17 @@ const char *mx_task(const char *name)
     return mx_scratch_read(mx_task_path(name));
 }
 
+const char *mx_task_with_variable(const char *variable, int queries)
+{
+    GString *task = g_string_new(NULL);
+    g_string_printf(
+        task, "(define-system main :output ((%s Bool)))\n(check-system main :reachable (r %s)",
+        variable, variable);
+    for (int i = 0; i < queries; i++)
+        g_string_append_printf(task, " :query (q%d (r))", i);
+    return mx_scratch_keep(g_string_free(g_string_append(task, ")\n"), FALSE), g_free);
+}
+
 json_t *mx_parse(const char *text)
 {
     const char *json = g_strdelimit((char *)mx_scratch_format("%s", text), "'", '"');

@@ -32,6 +32,8 @@ void mx_scratch_write(const char *path, const char *text);
 /* The path and the text of a file in tests/api/tasks. */
 const char *mx_task_path(const char *name);
 const char *mx_task(const char *name);
+/* A task with this many reachable queries, each of whose traces names `variable`. */
+const char *mx_task_with_variable(const char *variable, int queries);
 
 /* Reads JSON in which ' stands for ". */
 json_t *mx_parse(const char *text);

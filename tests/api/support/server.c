@@ -171,6 +171,45 @@ json_t *mx_await_job(const char *job)
     return mx_expect(200, "GET", job, NULL);
 }
 
+void mx_assert_counter_ends_once(const char *job)
+{
+    json_t *finished = mx_await_job(job);
+    MX_ASSERT_AT(finished, "status", "'done'");
+    MX_ASSERT_AT(finished, "results/0/verdict", "'unreachable'");
+    MX_ASSERT_AT(finished, "results/1/verdict", "'reachable'");
+    json_t *events = mx_parse_events(mx_get(mx_scratch_format("%s/events", job))->body);
+    cr_assert_eq(mx_count_events(events, "result"), 2);
+    cr_assert_eq(mx_count_events(events, "done"), 1);
+    MX_ASSERT_AT(json_array_get(events, json_array_size(events) - 1), "event", "'done'");
+}
+
+json_t *mx_await_status(const char *job, const char *status)
+{
+    json_t *seen = NULL;
+    MX_AWAIT(mx_wire_is(seen = mx_expect(200, "GET", job, NULL), "status", status));
+    return seen;
+}
+
+double mx_metric_of(const char *series)
+{
+    const char *opening = mx_scratch_format("\nmoxid_%s ", series);
+    const char *line = strstr(mx_get("/metrics")->body, opening);
+    return line ? g_ascii_strtod(line + strlen(opening), NULL) : 0;
+}
+
+const char *mx_server_log(void)
+{
+    return mx_scratch_read(server->err_file);
+}
+
+size_t mx_count_events(const json_t *events, const char *kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(events); i++)
+        count += mx_wire_is(json_array_get(events, i), "event", kind);
+    return count;
+}
+
 json_t *mx_parse_events(const char *text)
 {
     json_t *events = mx_scratch_json(json_array());

@@ -49,6 +49,18 @@ const char *mx_submit(const char *task, const char *options);
 json_t *mx_cancel(const char *job);
 json_t *mx_await_job(const char *job);
 
+/* Waits for a job of counter.moxi, and asserts that it ended once, with both verdicts right. */
+void mx_assert_counter_ends_once(const char *job);
+/* Waits until it has this status, and returns it. */
+json_t *mx_await_status(const char *job, const char *status);
+
+/* The value of a series such as `jobs_finished_total{status="done"}`; 0 if it is not there. */
+double mx_metric_of(const char *series);
+/* What the daemon has logged since it last started. */
+const char *mx_server_log(void);
+
+/* How many of mx_parse_events's are of this kind. */
+size_t mx_count_events(const json_t *events, const char *kind);
 /* A stream's text as an array of {id, event, data}. Asserts that the ids count up by one. */
 json_t *mx_parse_events(const char *text);
 
