@@ -36,11 +36,13 @@ const mx_option mx_option_table[] = {
 
 static char *set_text(void *options, const mx_option *option, const char *text)
 {
-    double length = (double)strlen(text);
+    const char *before = option->is_list ? VALUE(char *, options, option) : NULL;
+    g_autofree char *whole = before ? g_strconcat(before, ",", text, NULL) : g_strdup(text);
+    double length = (double)strlen(whole);
     if (length < option->least || length > option->most || !g_utf8_validate(text, -1, NULL))
         return g_strdup_printf("UTF-8 text of %.0f to %.0f bytes", option->least, option->most);
     g_free(VALUE(char *, options, option));
-    VALUE(char *, options, option) = g_strdup(text);
+    VALUE(char *, options, option) = g_steal_pointer(&whole);
     return NULL;
 }
 
@@ -112,12 +114,23 @@ void mx_options_clear(mx_options *options)
     }
 }
 
-bool mx_options_set(mx_options *options, const char *name, const char *value, char **complaint)
+/* The last row if there is none. */
+static const mx_option *option_named(const char *name)
 {
     const mx_option *option = mx_option_table;
     while (option->name && strcmp(option->name, name) != 0)
         option++;
+    return option;
+}
 
+bool mx_option_may_repeat(const char *name)
+{
+    return option_named(name)->is_list;
+}
+
+bool mx_options_set(mx_options *options, const char *name, const char *value, char **complaint)
+{
+    const mx_option *option = option_named(name);
     g_autofree char *message = NULL;
     if (option->name) {
         g_autofree char *wanted = mx_option_read(option, options, value);

@@ -30,6 +30,9 @@ void mx_options_clear(mx_options *options);
  * releases it with g_free. */
 bool mx_options_set(mx_options *options, const char *name, const char *value, char **complaint);
 
+/* Whether there is an option of this name that may be given more than once. */
+bool mx_option_may_repeat(const char *name);
+
 typedef enum {
     MX_OPTION_TEXT,
     MX_OPTION_INTEGER,
@@ -45,6 +48,7 @@ typedef struct {
     double least, most;  /* of a number, or of a text's length in bytes */
     const char *placeholder;
     const char *summary;
+    bool is_list; /* a text with commas between its items; setting it again adds to them */
 } mx_option;
 
 /* Sets the field of `record` that a row of this or another table describes. Returns NULL, or a new
