@@ -644,7 +644,7 @@ components:
             In place of an invariant: the reachable states were too many to write down, and a second
             pass has checked that they are closed under the transitions and exclude the goal
           const: exhaustive
-        states: {type: integer, minimum: 0, description: How many those are}
+        states: {type: number, minimum: 0, description: How many those are}
       oneOf:
         - required: [invariant, k]
         - required: [kind, states]

@@ -57,7 +57,8 @@ static bool find_route(mx_request *request, const char *method, const char *path
 /* Returns NULL, or a new complaint. */
 static char *take_parameter(mx_request *request, const char *name, const char *value)
 {
-    if (!g_hash_table_insert(request->parameters, g_strdup(name), g_strdup(value)))
+    if (!g_hash_table_insert(request->parameters, g_strdup(name), g_strdup(value)) &&
+        !mx_option_may_repeat(name))
         return g_strdup_printf("option '%s' is given twice", name);
     if (g_strv_contains(request->route->parameters, name))
         return NULL;
