@@ -118,3 +118,21 @@ Test(programs, the_format_option_overrides_the_content)
     problem = mx_expect(422, "POST", "/v1/jobs", "aig 2 1 0 1 1\n4\n\2");
     MX_ASSERT_AT(problem, "detail", "'at byte 17: the file ends inside gate 4'");
 }
+
+Test(programs, a_malformed_task_is_refused_with_its_place)
+{
+    const char *const cases[][3] = {
+        {"1 sort bitvec 1\n2 input 1\n3 and 1 2", "3", "10"},
+        {"aag 1 1 0 1 0\n2\n4\n", "3", "1"},
+        {"(declare-const x Bool)\n(define-fun p () Bool (! y :invar-property 0))", "2", "26"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        json_t *problem = mx_expect(422, "POST", "/v1/jobs", cases[i][0]);
+        MX_ASSERT_AT(problem, "line", cases[i][1]);
+        MX_ASSERT_AT(problem, "column", cases[i][2]);
+        mx_scratch_write("task", cases[i][0]);
+        mx_program *check = MX_RUN(MX_MOXI, "check", "task");
+        MX_ASSERT_EXIT(check, 2);
+        MX_ASSERT_HAS(check->err, mx_scratch_format("task:%s:%s: ", cases[i][1], cases[i][2]));
+    }
+}
