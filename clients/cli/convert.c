@@ -30,8 +30,7 @@ mx_exit mx_convert_command(char **words)
     g_auto(GStrv) files = NULL;
     json_auto_t *options = json_object();
     const GOptionEntry flags[] = {
-        {"to", 0, 0, G_OPTION_ARG_FILENAME, &to,
-         "The format to write: moxi, json, btor2, aig or aag", "NAME"},
+        {"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "The format to write", "moxi|json|btor2|aig|aag"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "Write to this file, and not to standard output", "FILE"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, "FILE"},
