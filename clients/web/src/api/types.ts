@@ -1,0 +1,150 @@
+// The parts of proto/openapi.yaml that the IDE reads.
+
+export type Options = Readonly<Record<string, string>>;
+/** SMT-LIB terms by name. */
+export type Values = Readonly<Record<string, string>>;
+
+export interface OptionInfo {
+  name: string;
+  type: string;
+  summary: string;
+  default?: string | number | boolean;
+  minimum?: number;
+  maximum?: number;
+}
+
+export interface Description {
+  version: string;
+  engines: { name: string; summary: string }[];
+  formats: { name: string; summary: string }[];
+  options: OptionInfo[];
+  limits: { task_bytes: number };
+}
+
+export interface Place {
+  line: number;
+  column: number;
+}
+
+export interface Variable {
+  name: string;
+  sort: string;
+}
+
+export interface System extends Place {
+  name: string;
+  input: Variable[];
+  output: Variable[];
+  local: Variable[];
+  subsystems: { name: string; system: string; arguments: string[] }[];
+}
+
+export interface Query extends Place {
+  index: number;
+  system: string;
+  query: string;
+  conditions: { name: string; attribute: string }[];
+}
+
+export interface Outline {
+  format: string;
+  systems: System[];
+  queries: Query[];
+}
+
+export interface Trace {
+  states: Values[];
+  constants: Values;
+  functions: string[];
+  loop?: number | null;
+  reached?: Record<string, number>;
+  successor?: Values;
+}
+
+export interface Certificate {
+  invariant?: string;
+  k?: number;
+  simple_path?: boolean;
+  rounds?: number;
+}
+
+export type Verdict = "reachable" | "unreachable" | "unknown";
+
+export interface Result {
+  index: number;
+  query: string;
+  verdict: Verdict;
+  engine?: string;
+  seconds?: number;
+  checked?: boolean;
+  trace?: Trace;
+  certificate?: Certificate;
+  failed_induction?: Trace & { k: number };
+  reason?: string;
+  detail?: string;
+  safe_depth?: number;
+}
+
+export interface Warning {
+  index?: number;
+  kind: string;
+  message: string;
+}
+
+export interface Progress {
+  index: number;
+  engine: string;
+  depth: number;
+}
+
+export interface Explanation {
+  index: number;
+  kind: string;
+  message: string;
+  depth?: number;
+  k?: number;
+  outcome?: string;
+  frame?: number;
+  cube?: string;
+  lemma?: string;
+}
+
+export interface Job {
+  id: string;
+  status: "queued" | "running" | "done" | "cancelled" | "failed";
+  name: string | null;
+  options: Record<string, string | number | boolean>;
+  queries: number;
+  created: string;
+  error: string | null;
+  cached?: boolean;
+  position?: number | null;
+}
+
+export interface State {
+  values: Values;
+  constants: Values;
+  functions: string[];
+  reached: string[];
+  initial?: boolean;
+}
+
+export interface StepRequest {
+  result: number;
+  from?: Omit<State, "reached"> | null;
+  choose?: Values;
+  limit: number;
+  graph?: boolean;
+}
+
+export interface StepReply {
+  variables: (Variable & { role: "input" | "output" | "local" })[];
+  states: State[];
+  complete: boolean;
+  edges?: [number, number][];
+}
+
+export interface LessonFolder {
+  id: string;
+  files: Record<string, string>;
+}

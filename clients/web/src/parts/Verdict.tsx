@@ -1,0 +1,74 @@
+// A verdict in plain words.
+import { CircleHelp, Flag, ShieldCheck } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { conditionsOf } from "../api/task";
+import type { Query, Result, Verdict } from "../api/types";
+import { count } from "./words";
+
+const LOOKS = {
+  reachable: { icon: Flag, text: "Reachable" },
+  unreachable: { icon: ShieldCheck, text: "Unreachable" },
+  unknown: { icon: CircleHelp, text: "Unknown" },
+};
+
+export function Badge({ verdict }: { verdict: Verdict }): JSX.Element {
+  const { icon: Icon, text } = LOOKS[verdict];
+  return (
+    <span class={`badge ${verdict}`}>
+      <Icon aria-hidden /> {text}
+    </span>
+  );
+}
+
+export function Names({ names }: { names: string[] }): JSX.Element {
+  const parts = new Intl.ListFormat("en").formatToParts(names);
+  return <>{parts.map(({ type, value }) => (type === "element" ? <code>{value}</code> : value))}</>;
+}
+
+const REASONS = new Map([
+  ["timeout", "The time ran out."],
+  ["memory", "The memory ran out."],
+  ["bound", "The search stopped at its bound."],
+]);
+
+function whyUnknown({ reason = "", detail = "", safe_depth: depth = -1 }: Result): string {
+  const why = REASONS.get(reason) ?? `No answer: ${detail}.`;
+  if (depth < 0) return why;
+  return `${why} No run gets there within ${count(depth, "step")}; a longer one might.`;
+}
+
+export function sentenceFor(result: Result, query: Query): ComponentChildren {
+  if (result.verdict === "unknown") return whyUnknown(result);
+  const goals = conditionsOf(query, "reachable");
+  const names = <Names names={goals} />;
+  const isFair = conditionsOf(query, "fairness").length > 0;
+  if (result.verdict === "unreachable") {
+    const run = isFair ? "fair, endless run" : "run";
+    if (goals.length === 0) return `There is no such ${run}.`;
+    return (
+      <>
+        No {run} reaches {goals.length > 1 && "all of "}
+        {names}
+        {isFair ? "." : ", however long it is."}
+      </>
+    );
+  }
+
+  const { states = [], loop = null } = result.trace ?? {};
+  if (loop !== null) {
+    const cycle = count(states.length - loop, "step");
+    return (
+      <>
+        A fair run {goals.length > 0 && <>reaches {names} and </>}repeats a loop of {cycle} for
+        ever.
+      </>
+    );
+  }
+  if (goals.length === 0) return "There is such a run.";
+  const when = states.length > 1 ? `in ${count(states.length - 1, "step")}` : "at the very start";
+  return (
+    <>
+      {names} {goals.length > 1 ? "are" : "is"} reachable {when}.
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+// The rows of a trace: its variables, under the subsystems that own them.
+
+export interface Row {
+  /** The variable's full name, or the subsystem's with its final dot. */
+  name: string;
+  label: string;
+  depth: number;
+  group?: { size: number; isOpen: boolean };
+}
+
+interface Folder {
+  variables: string[];
+  folders: Map<string, Folder>;
+  size: number;
+}
+
+const MOST_LEVELS = 16;
+
+function newFolder(): Folder {
+  return { variables: [], folders: new Map(), size: 0 };
+}
+
+/** Subsystems start folded, unless nothing else would show; `toggled` are the other way round. */
+export function rowsOf(names: string[], filter: string, toggled: ReadonlySet<string>): Row[] {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length > 0)
+    return names
+      .filter((name) => words.some((word) => name.toLowerCase().includes(word)))
+      .map((name) => ({ name, label: name, depth: 0 }));
+
+  const root = newFolder();
+  for (const name of names) {
+    let folder = root;
+    for (const part of name.split(".").slice(0, -1).slice(0, MOST_LEVELS)) {
+      const inner = folder.folders.get(part) ?? newFolder();
+      folder.folders.set(part, inner);
+      folder = inner;
+      folder.size++;
+    }
+    folder.variables.push(name);
+  }
+
+  const rows: Row[] = [];
+  const add = (folder: Folder, prefix: string, depth: number): void => {
+    for (const name of folder.variables)
+      rows.push({ name, label: name.slice(prefix.length), depth });
+    const startsOpen = rows.length === depth && folder.folders.size === 1;
+    for (const [label, inner] of folder.folders) {
+      const name = `${prefix}${label}.`;
+      const isOpen = startsOpen !== toggled.has(name);
+      rows.push({ name, label, depth, group: { size: inner.size, isOpen } });
+      if (isOpen) add(inner, name, depth + 1);
+    }
+  };
+  add(root, "", 0);
+  return rows;
+}
