@@ -3,14 +3,23 @@
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# is_present ENTRY succeeds if that entry of packages.txt needs no installing.
+is_present() {
+    if [[ $1 == *:* ]]; then
+        command -v "${1%:*}" >/dev/null
+    else
+        dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null |
+            grep -x installed >/dev/null
+    fi
+}
+
 # install_packages GROUP... installs what is missing of those groups in packages.txt.
 install_packages() {
     local group packages package missing=() as_root=()
     while read -r group packages; do
         [[ -n $group && " $* " == *" $group "* ]] || continue
         for package in $packages; do
-            dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
-                grep -x installed >/dev/null || missing+=("$package")
+            is_present "$package" || missing+=("${package#*:}")
         done
     done <"$project/deploy/packages.txt"
     ((${#missing[@]} > 0)) || return 0

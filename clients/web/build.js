@@ -20,6 +20,7 @@ const { metafile } = await build({
   loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
   define: { EXAMPLES: JSON.stringify(examples) },
   assetNames: "[name]",
+  absWorkingDir: process.cwd(),
   outdir,
   bundle: true,
   minify: true,

@@ -46,7 +46,7 @@ const DOCUMENTS: Document[] = [
     route: "witness",
     extension: "aiw",
     options: { to: "aiger" },
-    isOffered: ({ trace }, format) => !!trace && /^a[ai]g/.test(format),
+    isOffered: ({ trace }, format) => !!trace && format === "aiger",
   },
   { label: "VCD", route: "vcd", extension: "vcd", isOffered: ({ trace }) => !!trace },
   {
