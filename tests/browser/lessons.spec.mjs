@@ -52,7 +52,7 @@ for (const id of readdirSync(join(project, FOLDER)))
 test("a lesson explains a miss, keeps work, and leads on @smoke", async ({ ide, page }) => {
   await ide.press("Lessons");
   expect(readdirSync(join(project, FOLDER)).length).toBeGreaterThanOrEqual(8);
-  await ide.press("1 A first counter");
+  await ide.dialog.getByRole("button", { name: "A first counter" }).click();
   await grade(ide);
   await ide.press("See why not");
   await expect(ide.panel).toContainText("Trace for overflows");
@@ -69,7 +69,7 @@ test("a lesson explains a miss, keeps work, and leads on @smoke", async ({ ide, 
   await page.reload();
   await ide.press("Lessons");
   await expect(ide.dialog.getByText("Solved")).toHaveCount(1);
-  await ide.press("1 A first counter");
+  await ide.dialog.getByRole("button", { name: "A first counter" }).click();
   await expect(ide.editor).toContainText("(ite (= digit 9)");
   await ide.press("Start again");
   await expect(ide.editor).toContainText("(ite (> digit 9)");
@@ -108,4 +108,16 @@ test("a teacher's folder adds lessons, and a faulty one is named", async ({
   await expect(page.locator(".prose")).toHaveText("<img src=x> Climb up");
   await expect(page.locator(".prose :is(img, a)")).toHaveCount(0);
   expect(await grade(ide)).toContain("Solved!");
+});
+
+test("grading and watching keep within a class's time limit", async ({ ide, page, daemon }) => {
+  await daemon.stop();
+  await daemon.start("--max-timeout", "9");
+  await page.reload();
+  await ide.press("Lessons");
+  await ide.dialog.getByRole("button", { name: "A first counter" }).click();
+  expect(await grade(ide, read(FOLDER, "01-counter/solution.moxi"))).toContain("Solved!");
+  await ide.tab("Algorithm");
+  await ide.press("Watch it work");
+  await expect(ide.button("Next event")).toBeVisible();
 });

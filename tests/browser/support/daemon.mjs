@@ -20,9 +20,10 @@ export class Daemon {
   }
 
   /** After a stop, it starts on the same port. */
-  async start() {
+  async start(...more) {
     mkdirSync(this.lessons, { recursive: true });
     const flags = ["--listen", this.address, "--data", this.data, "--lessons", this.lessons];
+    flags.push(...more);
     this.child = spawn(join(build, "bin/moxid"), flags, { stdio: ["ignore", "pipe", "pipe"] });
     this.exit = once(this.child, "exit");
     this.log = "";

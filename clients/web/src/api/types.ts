@@ -62,6 +62,9 @@ export interface Trace {
 }
 
 export interface Certificate {
+  /** An exhaustive one has a number of states in place of an invariant. */
+  kind?: "exhaustive";
+  states?: number;
   invariant?: string;
   k?: number;
   simple_path?: boolean;
@@ -95,6 +98,8 @@ export interface Progress {
   index: number;
   engine: string;
   depth: number;
+  states?: number;
+  states_per_second?: number;
 }
 
 export interface Explanation {

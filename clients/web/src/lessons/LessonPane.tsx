@@ -15,6 +15,7 @@ import { replaceText } from "../editor/editor";
 import { Busy, Button, Note } from "../parts/controls";
 import { Fault } from "../parts/Fault";
 import { classes } from "../parts/words";
+import { timeoutOf } from "../state/analysis";
 import { showRun } from "../state/current";
 import { draft } from "../state/drafts";
 import { Run } from "../state/run";
@@ -30,12 +31,13 @@ interface Grading {
   hasOwnQueries?: boolean;
 }
 
-const GRADING_OPTIONS = { timeout: "20" };
+const GRADING_SECONDS = 20;
 
 function grade(lesson: Lesson): Grading {
   const { text: answer, name } = draft.peek();
   try {
-    const source = { text: gradedText(lesson, answer), options: GRADING_OPTIONS };
+    const options = { timeout: timeoutOf(GRADING_SECONDS) };
+    const source = { text: gradedText(lesson, answer), options };
     const run = new Run({ source, name: `${name} (graded)`, answer });
     void run.ended.then(() => {
       if (isPass(lesson, run)) passed.value = [...new Set([...passed.peek(), lesson.id])];

@@ -1,5 +1,17 @@
+/** Past 2^53 a JSON number has lost its last digits, so they are not shown. */
+export function figure(amount: number): string {
+  if (Number.isSafeInteger(amount)) return amount.toLocaleString("en");
+  return `about ${amount.toExponential(1).replace("e+", " × 10^")}`;
+}
+
 export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+  return `${figure(amount)} ${amount === 1 ? one : many}`;
+}
+
+/** Such as "1.6M". */
+export function roughly(amount: number): string {
+  if (amount >= 1e15) return figure(amount);
+  return amount.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 2 });
 }
 
 export function duration(seconds: number): string {

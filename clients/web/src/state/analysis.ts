@@ -18,6 +18,12 @@ export async function describe(): Promise<void> {
   description.value = await requestJson<Description>("v1/engines");
 }
 
+/** The `timeout` option for that many seconds, or for as many as this daemon allows. */
+export function timeoutOf(seconds: number): string {
+  const option = description.peek()?.options.find(({ name }) => name === "timeout");
+  return String(Math.min(seconds, option?.maximum ?? seconds));
+}
+
 export function analyseWhileTyping(): void {
   let lastId = "";
   effect(() => {

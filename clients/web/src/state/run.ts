@@ -12,7 +12,7 @@ export class Run {
   readonly job = signal<Job | null>(null);
   readonly results = signal<ReadonlyMap<number, Result>>(new Map());
   /** By query, then by engine. */
-  readonly depths = signal<ReadonlyMap<number, ReadonlyMap<string, number>>>(new Map());
+  readonly progress = signal<ReadonlyMap<number, ReadonlyMap<string, Progress>>>(new Map());
   readonly warnings = signal<readonly Warning[]>([]);
   readonly explanations = signal<readonly Explanation[]>([]);
   readonly failure = signal<unknown>(null);
@@ -93,9 +93,9 @@ export class Run {
     if (event === "started" || event === "done") {
       this.job.value = data as Job;
     } else if (event === "progress") {
-      const { index, engine, depth } = data as Progress;
-      const depths = new Map(this.depths.peek());
-      this.depths.value = depths.set(index, new Map(depths.get(index)).set(engine, depth));
+      const now = data as Progress;
+      const all = new Map(this.progress.peek());
+      this.progress.value = all.set(now.index, new Map(all.get(now.index)).set(now.engine, now));
     } else if (event === "result") {
       const result = data as Result;
       this.results.value = new Map(this.results.peek()).set(result.index, result);

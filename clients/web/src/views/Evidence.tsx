@@ -79,9 +79,10 @@ function Steps(props: EvidenceProps & { trace: Trace; isHypothetical?: boolean }
 }
 
 function provenance({ result, job }: EvidenceProps): string {
-  const { engine, seconds = 0, checked, trace } = result;
+  const { engine, seconds = 0, checked, trace, certificate } = result;
   if (!engine || !checked) return "";
-  const check = trace ? "replayed on the model" : "checked by a second solver run";
+  const second = certificate?.kind === "exhaustive" ? "pass over the states" : "solver run";
+  const check = trace ? "replayed on the model" : `checked by a second ${second}`;
   return `Found by ${engine} in ${duration(seconds)}${job.cached ? ", earlier," : ""} and ${check}.`;
 }
 

@@ -67,9 +67,27 @@ function Obligation(props: { name: string; children: ComponentChildren }): JSX.E
   );
 }
 
+function Exhaustion({ states, goal }: { states: number; goal: ComponentChildren }): JSX.Element {
+  return (
+    <>
+      <h3>Exhaustive search</h3>
+      <p>
+        The search went through <b>{count(states, "state")}</b>, until no new one was left. They
+        mark out a set of safe states that is too large to write as a formula, so there is no
+        certificate for another tool to check.
+      </p>
+      <h3>Why that is a proof</h3>
+      <ul class="obligations">
+        <Obligation name="Base">Every initial state is in the set.</Obligation>
+        <Obligation name="Step">No step leaves it. So every run stays in it.</Obligation>
+        <Obligation name="Goal">No state in it {goal}.</Obligation>
+      </ul>
+    </>
+  );
+}
+
 export function Proof(props: { certificate: Certificate; query: Query }): JSX.Element {
-  const { invariant, k = 1, simple_path: isSimple, rounds } = props.certificate;
-  if (invariant === undefined) return <p>The certificate has no invariant to show.</p>;
+  const { invariant, k = 1, simple_path: isSimple, rounds, states = 0 } = props.certificate;
   const goals = conditionsOf(props.query, "reachable");
   const isFair = conditionsOf(props.query, "fairness").length > 0;
   let goal: ComponentChildren = "meets the query";
@@ -83,6 +101,7 @@ export function Proof(props: { certificate: Certificate; query: Query }): JSX.El
       </>
     );
 
+  if (invariant === undefined) return <Exhaustion states={states} goal={goal} />;
   return (
     <>
       <Invariant formula={invariant} />

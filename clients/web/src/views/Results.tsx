@@ -3,10 +3,11 @@ import { ArrowRight, GraduationCap, Play, Square } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Task } from "../api/task";
-import type { Query } from "../api/types";
+import type { Progress, Query } from "../api/types";
 import { Busy, Button, Note, Spinner } from "../parts/controls";
 import { Fault } from "../parts/Fault";
 import { Badge, sentenceFor } from "../parts/Verdict";
+import { count, figure, roughly } from "../parts/words";
 import { chosenResult, currentRun, runDraft } from "../state/current";
 import { draft, newDraft, openDraft } from "../state/drafts";
 import type { Run } from "../state/run";
@@ -47,16 +48,30 @@ function Welcome(): JSX.Element {
   );
 }
 
+function Advance({ engine, depth, states, states_per_second: rate }: Progress): JSX.Element {
+  if (states === undefined)
+    return (
+      <span class="depth">
+        {engine} at depth <b>{figure(depth)}</b>
+      </span>
+    );
+  const details = [depth > 0 && `depth ${figure(depth)}`, rate && `${roughly(rate)} a second`];
+  return (
+    <span class="depth">
+      {engine} at <b>{count(states, "state")}</b>
+      {details.map((detail) => (detail ? `, ${detail}` : ""))}
+    </span>
+  );
+}
+
 function Unanswered({ run, query }: { run: Run; query: Query }): JSX.Element {
   if (run.isOver.value) return <>It was stopped before it had an answer.</>;
-  const depths = [...(run.depths.value.get(query.index) ?? [])];
-  if (depths.length === 0) return <>Waiting for an engine…</>;
+  const engines = [...(run.progress.value.get(query.index)?.values() ?? [])];
+  if (engines.length === 0) return <>Waiting for an engine…</>;
   return (
     <span class="cluster">
-      {depths.map(([engine, depth]) => (
-        <span class="depth">
-          {engine} at depth <b>{depth.toLocaleString("en")}</b>
-        </span>
+      {engines.map((progress) => (
+        <Advance key={progress.engine} {...progress} />
       ))}
     </span>
   );

@@ -152,7 +152,10 @@ function Next({ now }: { now: Simulation }): JSX.Element {
       const fields = { result: index, from: state ?? null, limit: MOST_STATES };
       const reply = await step(task, { ...fields, choose: Object.fromEntries(chosen) }, signal);
       setVariables(reply.variables);
-      return { reply, from, isNarrowed: chosen.length > 0 };
+      if (reply.states.length > 0 || chosen.length === 0) return { reply, from, isNarrowed: false };
+      // At a dead end, the chosen inputs are not to blame.
+      const free = await step(task, { ...fields, limit: 1 }, signal);
+      return { reply, from, isNarrowed: free.states.length > 0 || !free.complete };
     },
     [task, index, from, typed],
   );

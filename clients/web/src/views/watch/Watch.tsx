@@ -17,6 +17,7 @@ import { Busy, Button, Note, Segments } from "../../parts/controls";
 import { QueryPicker, type Subject } from "../../parts/Explorer";
 import { Fault } from "../../parts/Fault";
 import { Badge, sentenceFor } from "../../parts/Verdict";
+import { timeoutOf } from "../../state/analysis";
 import { draft, draftId } from "../../state/drafts";
 import { Run } from "../../state/run";
 import { attempt } from "../../state/ui";
@@ -42,8 +43,8 @@ const ALGORITHMS = {
 };
 type Algorithm = keyof typeof ALGORITHMS;
 
-const LIMITS = { explain: "500", bound: "20", timeout: "10" };
-const STEP_MS = 1200;
+const LIMITS = { explain: "500", bound: "20" };
+const [MOST_SECONDS, STEP_MS] = [10, 1200];
 
 interface Watched {
   run: Run;
@@ -66,7 +67,8 @@ draftId.subscribe(forget);
 function start({ task, query }: Subject): void {
   forget();
   const engine = algorithm.peek();
-  const options = { ...task.options, ...LIMITS, engine, query: query.query };
+  const timeout = timeoutOf(MOST_SECONDS);
+  const options = { ...task.options, ...LIMITS, timeout, engine, query: query.query };
   const namesakes = task.outline.queries.filter((each) => each.query === query.query);
   const run = new Run({ source: { ...task, options }, name: `${draft.peek().name} (watched)` });
   watched.value = { run, engine, rank: namesakes.indexOf(query) };
