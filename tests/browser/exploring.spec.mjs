@@ -93,8 +93,9 @@ test("BMC and k-induction are watched step by step", async ({ ide, page }) => {
   await expect(questions.last()).toHaveText(/Depth 3.*found a run/);
   await expect(ide.panel).toContainText("is_six is reachable in 3 steps");
 
+  // The counter's other query is settled by simplification, before any induction.
+  await ide.open("stairs.moxi", stairs.replace("(= floor 2)", "(> floor 2)"));
   await ide.press("k-induction");
-  await page.getByRole("combobox", { name: "Query" }).selectOption({ label: "odd" });
   await ide.press("Watch it work");
   await expect(ide.panel).toContainText(/1 of [2-9]/);
   await expect(ide.button("Cancel")).toBeHidden();
@@ -108,8 +109,10 @@ test("IC3 is watched from its first obligation to its fixpoint", async ({ ide })
   await ide.press("Watch it work");
   await expect(ide.button("Next event")).toBeEnabled();
   await expect(ide.button("Cancel")).toBeHidden();
-  await ide.press("Next event");
-  await expect(ide.panel.locator(".obligation").first()).toContainText("inside");
+  const obligation = ide.panel.locator(".obligation").first();
+  for (let presses = 0; presses < 10 && !(await obligation.isVisible()); presses++)
+    await ide.press("Next event");
+  await expect(obligation).toContainText("inside");
   await ide.press("Last event");
   await expect(ide.panel.locator(".obligation")).toHaveCount(0);
   await expect(ide.panel.locator(".inductive .lemma").first()).toBeVisible();
