@@ -34,7 +34,7 @@ Test(expected, every_spelling_gives_the_same_rows)
     const char *tables[] = {
         "file\tquery\texpected\na.moxi\tq\treachable\nsub/b, \"é\".moxi\t-\tunreachable\n",
         "\uFEFFfile,query,expected\r\na.moxi,q,reachable\r\n\"sub/b, \"\"é\"\".moxi\",,unreachable",
-        "Expected;Query;FILE\rSAT;q;./a.moxi\r;;\rUnsat;;sub/b, \"é\".moxi\r",
+        "Expected;Query;FILE\rSAT;q;./a.moxi\r;;\rUnsat;;sub/b, \"e\u0301\".moxi\r",
         "sep=,\nWeek 3, \"hard\" ones\n\n\"file\", \"query\", \"expected\",note\n"
         " a.moxi , q\u00A0, \"reachable\" ,\"two\nlines\"\n# a comment\n"
         "file,query,expected\n\"sub//b, \"\"é\"\".moxi\",-,unreachable\n\n",

@@ -96,6 +96,21 @@ static json_t *add_row(table_reader *in, const char *file, const char *query, co
     return NULL;
 }
 
+/* A new absolute path, or NULL. macOS spells accents in names differently from other systems, and
+ * the table and the folder may each have come from either. */
+static char *locate(const table_reader *in, const char *file)
+{
+    g_autofree char *composed =
+        g_utf8_validate(file, -1, NULL) ? g_utf8_normalize(file, -1, G_NORMALIZE_NFC) : NULL;
+    g_autofree char *decomposed = composed ? g_utf8_normalize(file, -1, G_NORMALIZE_NFD) : NULL;
+    for (const char **name = (const char *[]){file, composed, decomposed, NULL}; *name; name++) {
+        g_autofree char *path = g_canonicalize_filename(*name, in->folder);
+        if (g_str_has_prefix(path, in->folder) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
 static json_t *read_row(table_reader *in, const GPtrArray *cells, unsigned line)
 {
     const char *file = cell_in(in, cells, FILE_COLUMN), *word = cell_in(in, cells, EXPECTED_COLUMN);
@@ -104,8 +119,8 @@ static json_t *read_row(table_reader *in, const GPtrArray *cells, unsigned line)
         is_word(file, headings[FILE_COLUMN]) && is_word(word, headings[EXPECTED_COLUMN]);
     if ((!*file && !*word && !*query) || is_header_again)
         return NULL;
-    g_autofree char *path = g_canonicalize_filename(file, in->folder);
-    if (!g_str_has_prefix(path, in->folder) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    g_autofree char *path = locate(in, file);
+    if (!path)
         return *(const char *)cells->pdata[0] == '#' /* a comment */
                    ? NULL
                    : mx_problem_new(422, "there is no file '%s' in %s", file, in->folder);
