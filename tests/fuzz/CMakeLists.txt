@@ -12,4 +12,5 @@ endif()
 
 add_executable(test-findings test_findings.c)
 target_link_libraries(test-findings PRIVATE mx_fuzz_targets PkgConfig::CRITERION)
+target_compile_definitions(test-findings PRIVATE MX_PROJECT="${PROJECT_SOURCE_DIR}")
 add_test(NAME fuzz/findings COMMAND test-findings)
