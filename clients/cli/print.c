@@ -4,12 +4,27 @@
 #include "clients/cli/trace.h"
 #include "proto/wire.h"
 
-static void print_certificate(const json_t *certificate)
+static void print_exhaustion(const json_t *certificate)
+{
+    g_autofree char *states =
+        mx_terminal_count(json_number_value(json_object_get(certificate, "states")), "state");
+    mx_terminal_line(stdout, "  exhaustive: %s, closed under the transitions", states);
+}
+
+static void print_invariant(const json_t *certificate)
 {
     mx_terminal_line(stdout, "  invariant: %s", mx_wire_text(certificate, "invariant"));
     mx_terminal_line(
         stdout, "  inductive with k = %" G_GINT64_FORMAT "%s", mx_wire_integer(certificate, "k"),
         json_is_true(json_object_get(certificate, "simple_path")) ? ", on simple paths" : "");
+}
+
+static void print_certificate(const json_t *certificate)
+{
+    if (mx_wire_is(certificate, "kind", "exhaustive"))
+        print_exhaustion(certificate);
+    else
+        print_invariant(certificate);
     int64_t rounds = mx_wire_integer(certificate, "rounds");
     if (rounds > 0)
         mx_terminal_line(stdout,

@@ -43,21 +43,33 @@ void mx_report_show(const mx_report *report, const char *text)
     mx_terminal_status(line);
 }
 
+char *mx_report_progress(const json_t *progress)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s at depth %" G_GINT64_FORMAT, mx_wire_text(progress, "query"),
+                    mx_wire_text(progress, "engine"), mx_wire_integer(progress, "depth"));
+    static const char *const figures[][2] = {{"states", ""}, {"states_per_second", "/s"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        const json_t *figure = json_object_get(progress, figures[i][0]);
+        if (!json_is_number(figure))
+            continue;
+        g_autofree char *count = mx_terminal_count(json_number_value(figure), "state");
+        g_string_append_printf(text, ", %s%s", count, figures[i][1]);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static void show_progress(const mx_report *report, const json_t *progress)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_autofree char *status = mx_report_status(report->summary);
+    g_autofree char *status =
+        progress ? mx_report_progress(progress) : mx_report_status(report->summary);
     int64_t queries = mx_wire_integer(report->summary, "queries");
     if (queries > 1 && !mx_wire_is(report->summary, "status", "queued"))
         g_string_printf(line,
                         "%zu of %" G_GINT64_FORMAT " answered: ", json_array_size(report->results),
                         queries);
-    if (progress)
-        g_string_append_printf(line, "%s: %s at depth %" G_GINT64_FORMAT,
-                               mx_wire_text(progress, "query"), mx_wire_text(progress, "engine"),
-                               mx_wire_integer(progress, "depth"));
-    else
-        g_string_append(line, status);
+    g_string_append(line, status);
     mx_report_show(report, line->str);
 }
 

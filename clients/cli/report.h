@@ -33,6 +33,9 @@ void mx_report_adopt(mx_report *report, json_t *job);
 /* A job's status in words, such as "queued, position 3". The caller releases it with g_free. */
 char *mx_report_status(const json_t *job);
 
+/* A `progress` event in words, such as "q: bmc at depth 3". The caller releases it with g_free. */
+char *mx_report_progress(const json_t *progress);
+
 /* Puts "FILE: TEXT" on the status line, if the report shows one. */
 void mx_report_show(const mx_report *report, const char *text);
 

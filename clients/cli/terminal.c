@@ -52,6 +52,18 @@ size_t mx_terminal_width(const char *text)
     return width;
 }
 
+char *mx_terminal_count(double count, const char *noun)
+{
+    if (count >= 0x1p53) /* beyond which a double skips whole numbers */
+        return g_strdup_printf("about %.3g %ss", count, noun);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%.0f", count);
+    for (gssize place = (gssize)text->len - 3; place > 0; place -= 3)
+        g_string_insert_c(text, place, ',');
+    g_string_append_printf(text, " %s%s", noun, count == 1 ? "" : "s");
+    return g_string_free(text, FALSE);
+}
+
 size_t mx_terminal_columns(FILE *stream)
 {
     struct winsize size = {0};

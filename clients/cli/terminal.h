@@ -21,4 +21,7 @@ size_t mx_terminal_columns(FILE *stream);
 /* Replaces the status line on standard error, if that is a terminal. "" clears it. */
 void mx_terminal_status(const char *text);
 
+/* "1 state", "12,345 states" or "about 1.2e+30 states". The caller releases it with g_free. */
+char *mx_terminal_count(double count, const char *noun);
+
 #endif

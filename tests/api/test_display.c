@@ -80,3 +80,41 @@ Test(display, warnings_go_to_standard_error)
     fflush(stderr);
     cr_assert_str_eq(mx_scratch_read("errors"), "file: warning: q: take care\n");
 }
+
+Test(display, an_exhaustive_certificate_gives_its_number_of_states)
+{
+    const char *cases[][2] = {
+        {"1", "1 state"},
+        {"999", "999 states"},
+        {"123456", "123,456 states"},
+        {"9007199254740991", "9,007,199,254,740,991 states"},
+        {"1.2676506e30", "about 1.27e+30 states"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        cr_assert_not_null(freopen("output", "w", stdout));
+        mx_report report;
+        mx_report_init(&report, "file");
+        const char *result = mx_scratch_format(
+            "{'system': 'm', 'query': 'q', 'verdict': 'unreachable', 'engine': 'explicit',"
+            " 'seconds': 2, 'checked': true, 'certificate': {'kind': 'exhaustive', 'states': %s}}",
+            cases[i][0]);
+        mx_report_event("result", mx_parse(result), &report);
+        mx_print_report(&report, false);
+        mx_report_clear(&report);
+        cr_assert_str_eq(mx_scratch_read("output"),
+                         mx_scratch_format("file: m: q: unreachable (explicit, 2.00 s, checked)\n"
+                                           "  exhaustive: %s, closed under the transitions\n",
+                                           cases[i][1]));
+    }
+}
+
+Test(display, progress_counts_states_if_the_engine_does)
+{
+    g_autofree char *plain =
+        mx_report_progress(mx_parse("{'query': 'q', 'engine': 'bmc', 'depth': 3}"));
+    cr_assert_str_eq(plain, "q: bmc at depth 3");
+    g_autofree char *counted =
+        mx_report_progress(mx_parse("{'query': 'q', 'engine': 'explicit', 'depth': 12,"
+                                    " 'states': 4200000, 'states_per_second': 1000}"));
+    cr_assert_str_eq(counted, "q: explicit at depth 12, 4,200,000 states, 1,000 states/s");
+}
