@@ -15,8 +15,13 @@ static gboolean take_option(const char *flag, const char *value, void *options, 
     mx_options scratch;
     mx_options_init(&scratch);
     g_autofree char *complaint = NULL;
-    if (mx_options_set(&scratch, name, value, &complaint))
-        json_object_set_new(options, name, json_string(value));
+    /* The joined list is what the job gets, so that is what has to be valid. */
+    const char *before = json_string_value(json_object_get(options, name));
+    g_autofree char *whole = before && mx_option_may_repeat(name)
+                                 ? g_strconcat(before, ",", value, NULL)
+                                 : g_strdup(value);
+    if (mx_options_set(&scratch, name, whole, &complaint))
+        json_object_set_new(options, name, json_string(whole));
     else
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, complaint);
     mx_options_clear(&scratch);
