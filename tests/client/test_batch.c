@@ -57,6 +57,29 @@ Test(batch, engines_stand_side_by_side_here_and_on_a_daemon)
     cr_assert_null(strstr(moxi->out, "a.MOXI"));
 }
 
+Test(batch, takes_every_format_here_and_on_a_daemon)
+{
+    /* In each, a bit starts at 0 and flips. */
+    mx_client_write("tasks/a.aag", "aag 1 0 1 0 0 2\n2 3\n2\n0\nb0 high\nb1 never\n");
+    mx_client_write("tasks/b.aig", "aig 1 0 1 1 0\n3\n2\no0 high\n");
+    mx_client_write("tasks/c.btor2", "1 sort bitvec 1\n2 state 1\n3 zero 1\n4 init 1 2 3\n"
+                                     "5 next 1 2 -2\n6 bad 2 high\n7 bad 3 never\n");
+    mx_client_write("tasks/d.vmt", "(declare-fun x () Bool) (declare-fun y () Bool)\n"
+                                   "(define-fun n () Bool (! x :next y))\n"
+                                   "(define-fun i () Bool (! (not x) :init true))\n"
+                                   "(define-fun t () Bool (! (xor x y) :trans true))\n"
+                                   "(define-fun p () Bool (! (not x) :invar-property 0))\n");
+    mx_scratch_write("expected.csv", "file,query,expected\na.aag,high,sat\na.aag,never,unsat\n"
+                                     "b.aig,,sat\nc.btor2,high,sat\nc.btor2,never,unsat\n"
+                                     "d.vmt,,sat\n");
+    mx_client_use_daemon();
+    for (const char *const *place = MX_WORDS("--local", "--retry-for=5"); *place; place++) {
+        const mx_program *moxi = BATCH(*place, "--engine=kind", "--expected=expected.csv");
+        MX_ASSERT_EXIT(moxi, 0);
+        MX_ASSERT_MATCH(moxi->out, "^kind +4 +2 +0 +0 +0 ");
+    }
+}
+
 Test(batch, expected_verdicts_decide_the_exit_code)
 {
     add_task("counter.moxi", "counter.moxi");
