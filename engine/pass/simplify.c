@@ -164,6 +164,26 @@ static mx_term shift_by(mx_terms *terms, mx_op op, mx_term word, mpz_srcptr amou
         terms, slice(terms, word, distance, width - distance), distance);
 }
 
+/* For an associative and commutative operator: (x op c) op d is x op (c op d). MX_NO_TERM if the
+ * operands have no such form and neither is zero. */
+static mx_term merge_numbers(mx_terms *terms, mx_node node)
+{
+    bool is_first = mx_op_of(terms, node.args[0]) == MX_NUMBER;
+    mx_term number = node.args[!is_first], other = node.args[is_first];
+    mx_node inner = mx_node_of(terms, other);
+    if (mx_op_of(terms, number) != MX_NUMBER)
+        return MX_NO_TERM;
+    for (uint32_t side = 0; inner.op == node.op && side < 2; side++) {
+        if (mx_op_of(terms, inner.args[side]) == MX_NUMBER) {
+            other = inner.args[!side];
+            node.args = (mx_term[]){inner.args[side], number};
+            number = mx_fold(terms, node);
+            return is_number(terms, number, 0) ? other : mx_binary(terms, node.op, other, number);
+        }
+    }
+    return is_number(terms, number, 0) ? other : MX_NO_TERM;
+}
+
 /* MX_NO_TERM if no rule applies. */
 static mx_term simplify_word(mx_terms *terms, mx_node node)
 {
@@ -176,7 +196,7 @@ static mx_term simplify_word(mx_terms *terms, mx_node node)
     case MX_BV_ADD:
     case MX_BV_OR:
     case MX_BV_XOR:
-        return is_number(terms, a, 0) ? b : is_number(terms, b, 0) ? a : MX_NO_TERM;
+        return merge_numbers(terms, node);
     case MX_BV_SUB:
         return is_number(terms, b, 0) ? a : MX_NO_TERM;
     case MX_BV_AND:

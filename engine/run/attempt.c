@@ -1,6 +1,7 @@
 #include "engine/run/attempt.h"
 
 #include "engine/evidence/certify.h"
+#include "engine/evidence/exhaustive.h"
 #include "engine/evidence/replay.h"
 #include "engine/pass/product.h"
 #include "engine/run/explain.h"
@@ -30,6 +31,18 @@ static json_t *judge(mx_finding finding, const mx_fault *fault, const char *verd
     return result;
 }
 
+static json_t *conclude_exhaustion(const mx_attempt *attempt, const mx_search *search)
+{
+    mx_fault fault = {0};
+    claim(attempt, "unreachable");
+    mx_finding finding =
+        mx_certify_exhaustion(search->safety, search->exhaustion, attempt->means.threads, &fault);
+    double count = mx_exhaustion_count(search->exhaustion);
+    return judge(finding, &fault, "unreachable", "certificate",
+                 json_pack("{s:s, s:o}", "kind", "exhaustive", "states",
+                           count < 0x1p53 ? json_integer((json_int_t)count) : json_real(count)));
+}
+
 static json_t *conclude(const mx_attempt *attempt, mx_search *search)
 {
     const mx_flat *flat = attempt->flats[0];
@@ -40,6 +53,8 @@ static json_t *conclude(const mx_attempt *attempt, mx_search *search)
         return mx_unknown(
             "incomplete",
             "no fair run is a lasso, but over infinitely many states it need not be one");
+    if (search->exhaustion)
+        return conclude_exhaustion(attempt, search);
     if (search->verdict == MX_PROVED) {
         claim(attempt, "unreachable");
         mx_finding finding = mx_certify(search->safety, search->certificate, &fault);
@@ -85,23 +100,40 @@ static mx_search search_for(const mx_attempt *attempt, const mx_safety *safety)
                        .peers = attempt->peers,
                        .peer_count = attempt->peer_count,
                        .solves_branches = attempt->solves_branches,
+                       .means = attempt->means,
+                       .caution = MX_GUESS_NOTHING,
                        .on_failed_step = attempt->flat_count == 1 ? report_failed_step : NULL,
                        .on_deed = attempt->deeds > 0 && !safety->rounds ? report_deed : NULL,
                        .listener = attempt};
 }
 
-/* False if the query needs another try with more rounds. */
-static bool try_alone(const mx_attempt *attempt, uint32_t rounds)
+typedef struct {
+    uint32_t rounds;
+    mx_caution caution;
+} approach;
+
+/* False, having changed the approach, if the query needs another try. */
+static bool try_alone(const mx_attempt *attempt, approach *way)
 {
     g_auto(mx_safety) safety;
-    mx_safety_init(&safety, attempt->flats[0], rounds);
+    mx_safety_init(&safety, attempt->flats[0], way->rounds);
     g_auto(mx_search) search = search_for(attempt, &safety);
+    search.caution = way->caution;
     mx_search_prepare(&search);
     attempt->run(&search);
     search.on_deed = NULL;
-    if (search.verdict == MX_REACHED && safety.rounds && rounds < MX_MAX_ROUNDS)
+    if (search.verdict == MX_REACHED && safety.rounds && way->rounds < MX_MAX_ROUNDS) {
+        way->rounds *= 2;
         return false;
+    }
     json_t *result = conclude(attempt, &search);
+    if (search.is_guess && json_object_get(result, "rejected")) {
+        bool lacked_guards = search.verdict == MX_REACHED && way->caution == MX_DROP_GUARDS;
+        way->caution = lacked_guards ? MX_KEEP_GUARDS : MX_GUESS_NOTHING;
+        json_decref(result);
+        attempt->report(attempt->listener, json_pack("{s:n}", "claimed"));
+        return false;
+    }
     bool advises = json_object_get(result, "certificate") || !g_strcmp0(search.reason, "bound");
     if (advises)
         json_object_set_new(result, "advice_follows", json_true());
@@ -175,6 +207,6 @@ void mx_attempt_run(const mx_attempt *attempt)
         try_together(attempt);
         return;
     }
-    for (uint32_t rounds = attempt->counts_rounds; !try_alone(attempt, rounds);)
-        rounds *= 2;
+    for (approach way = {attempt->counts_rounds, MX_DROP_GUARDS}; !try_alone(attempt, &way);)
+        continue;
 }

@@ -13,7 +13,8 @@ typedef struct {
     uint32_t flat_count;
     void (*run)(mx_search *search);
     bool solves_branches; /* as in mx_search */
-    bool counts_rounds;   /* with fairness: seek a bound on its rounds, not a lasso */
+    mx_means means;
+    bool counts_rounds; /* with fairness: seek a bound on its rounds, not a lasso */
     int64_t bound;
     int64_t deeds; /* how many to report */
     mx_gauge *gauge;
@@ -23,7 +24,7 @@ typedef struct {
      *
      *   {failed_induction}    any number of times
      *   {deed}                likewise
-     *   {claimed}             when a check of evidence begins
+     *   {claimed}             when a check of evidence begins; null when a guess has failed it
      *   {verdict, ...}        once: with `checked` and a `trace`, `traces` or a `certificate`; or
      *                         "unknown" with `reason`, `detail`, and `rejected` for wrong evidence
      *   {kind, message}       perhaps a warning, if the result had `advice_follows` */

@@ -23,6 +23,7 @@ static const row schedule[] = {
     {ANY, FINDS, {"bmc", mx_run_bmc, .share = 4}},
     {CIRCUIT, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 6}},
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"ic3", mx_run_word_ic3, .share = 10}},
+    {CIRCUIT, PROVES, {"explicit", mx_run_explicit, .share = 24}},
     {CIRCUIT, FINDS, {"simulation", mx_run_simulation, .share = 4}},
     {CIRCUIT, PROVES, {"kind", mx_run_kind_step, .share = 1}},
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"kind", mx_run_kind_step, .share = 3}},
@@ -78,7 +79,8 @@ GArray *mx_portfolio_choose(const char *engine, mx_flat *const *flats, guint cou
     const mx_flat *fair = count == 1 && flats[0]->fairness->len ? flats[0] : NULL;
     const mx_engine *single = mx_engine_named(engine);
     if (single) {
-        mx_entrant alone = {single->name, single->run, .share = 1};
+        mx_entrant alone = {single->name, single->run, .share = 1,
+                            .solves_branches = single->stores_states};
         enter(entrants, (row){ANY, single->proves ? PROVES : FINDS, alone}, fair, true);
         return entrants;
     }

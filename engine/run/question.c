@@ -37,13 +37,13 @@ static void emit_about(const mx_question *asked, const char *kind, json_t *field
     mx_emit(kind, event);
 }
 
-static void on_progress(void *listener, const char *engine, int64_t depth, int64_t safe_depth)
+static void on_progress(void *listener, json_t *progress)
 {
     const mx_question *asked = listener;
-    safe_depth = MAX(safe_depth, mx_wire_integer(asked->result, "safe_depth"));
-    emit_about(asked, "progress",
-               json_pack("{s:s, s:I, s:I}", "engine", engine, "depth", (json_int_t)depth,
-                         "safe_depth", (json_int_t)safe_depth));
+    int64_t safe_depth =
+        MAX(mx_wire_integer(progress, "safe_depth"), mx_wire_integer(asked->result, "safe_depth"));
+    json_object_set_new(progress, "safe_depth", json_integer(safe_depth));
+    emit_about(asked, "progress", progress);
 }
 
 void mx_question_warn(mx_question *asked, const char *kind, const char *message)
@@ -84,6 +84,7 @@ json_t *mx_question_race(mx_question *const *asked, guint count, int64_t slice, 
                                 .deeds = count == 1 ? asked[0]->allowance->deeds : 0},
                     .entrants = entrants,
                     .cores = (unsigned)options->cores,
+                    .memory = (size_t)options->memory << 20,
                     .deadline = start + slice,
                     .next_progress = &asked[0]->allowance->next_progress,
                     .on_progress =

@@ -27,7 +27,7 @@ typedef struct {
     double served;  /* time on a core, over its share */
     json_t *claim;  /* while its evidence is being checked */
     json_t *result; /* once it is over */
-    int64_t shown_depth;
+    int64_t shown_depth, shown_states;
 } runner;
 
 typedef struct {
@@ -126,6 +126,8 @@ static void listen_to(track *state, runner *self)
                 json_object_get(message, "claimed") ? &self->claim : &state->failed_induction;
             json_decref(*kept);
             *kept = message;
+            if (json_is_null(json_object_get(message, "claimed")))
+                g_clear_pointer(kept, json_decref);
         }
     }
 }
@@ -179,11 +181,21 @@ static void show_progress(track *state, int64_t now)
     for (guint tried = 0; tried < state->count && now >= *state->race->next_progress; tried++) {
         runner *self = &state->runners[state->next_to_show++ % state->count];
         int64_t depth = MAX(self->attempt.gauge->depth, 0);
-        if (!self->worker.pid || depth == self->shown_depth)
+        int64_t states = self->attempt.gauge->states;
+        if (!self->worker.pid || (depth == self->shown_depth && states == self->shown_states))
             continue;
         self->shown_depth = depth;
-        state->race->on_progress(state->race->listener, self->entrant->engine, depth,
-                                 safe_depth(state));
+        self->shown_states = states;
+        json_t *progress =
+            json_pack("{s:s, s:I, s:I}", "engine", self->entrant->engine, "depth",
+                      (json_int_t)depth, "safe_depth", (json_int_t)safe_depth(state));
+        if (states >= 0) {
+            double seconds = MAX(self->served * self->entrant->share, 1) / G_USEC_PER_SEC;
+            json_object_set_new(progress, "states", json_integer(states));
+            json_object_set_new(progress, "states_per_second",
+                                json_integer((json_int_t)MIN((double)states / seconds, 1e18)));
+        }
+        state->race->on_progress(state->race->listener, progress);
         *state->race->next_progress = now + PROGRESS_INTERVAL;
     }
 }
@@ -240,6 +252,17 @@ static json_t *explain_no_answer(track *state, bool *was_cut_short)
     return best;
 }
 
+/* An engine alone has the job's cores, and most of its memory. Beside others, only a protocol is
+ * worth its time. */
+static mx_means means_of(const mx_race *race)
+{
+    bool has_company = race->entrants->len > 2;
+    return (mx_means){.memory = has_company ? race->memory / 3
+                                            : race->memory / 8 * 7 / race->entrants->len,
+                      .threads = MAX(1, race->cores / (has_company ? 4 : race->entrants->len)),
+                      .needs_protocol = has_company};
+}
+
 json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
 {
     track state = {.race = race, .count = race->entrants->len};
@@ -253,10 +276,11 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
         *self = (runner){.attempt = race->attempt,
                          .entrant = &g_array_index(race->entrants, mx_entrant, i),
                          .shown_depth = -1};
-        state.gauges[i].depth = state.gauges[i].safe_depth = -1;
+        state.gauges[i].depth = state.gauges[i].safe_depth = state.gauges[i].states = -1;
         self->attempt.run = self->entrant->run;
         self->attempt.counts_rounds = self->entrant->counts_rounds;
         self->attempt.solves_branches = self->entrant->solves_branches;
+        self->attempt.means = means_of(race);
         self->attempt.peers = state.gauges;
         self->attempt.peer_count = state.count;
         self->attempt.gauge = &state.gauges[i];

@@ -11,9 +11,11 @@ typedef struct {
     mx_attempt attempt;     /* what all entrants share; the race fills in the rest */
     const GArray *entrants; /* of mx_entrant */
     unsigned cores;
+    size_t memory; /* the job's, in bytes */
     int64_t deadline;
     int64_t *next_progress; /* when the job may next report progress */
-    void (*on_progress)(void *listener, const char *engine, int64_t depth, int64_t safe_depth);
+    /* Gets, and releases, the fields of a `progress` event. */
+    void (*on_progress)(void *listener, json_t *progress);
     void (*on_warning)(void *listener, const char *kind, const char *message);
     void (*on_deed)(void *listener, const char *engine, json_t *deed);
     void *listener;

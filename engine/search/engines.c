@@ -20,6 +20,10 @@ const mx_engine mx_engines[] = {
      .run = mx_run_ic3},
     {"spacer", "Z3's Horn solver, strongest on linear arithmetic", .proves = true,
      .run = mx_run_spacer},
+    {"explicit", "Lists every reachable state; for protocols with up to tens of millions",
+     .proves = true, .stores_states = true, .run = mx_run_explicit},
+    {"bdd", "Reachability on decision diagrams; for regular protocols too large to list",
+     .proves = true, .stores_states = true, .run = mx_run_bdd},
     {0},
 };
 

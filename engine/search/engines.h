@@ -7,8 +7,9 @@
 typedef struct {
     const char *name;
     const char *summary;
-    bool proves;   /* it can answer `unreachable` */
-    bool explains; /* it tells of its deeds */
+    bool proves;        /* it can answer `unreachable` */
+    bool stores_states; /* it works on guarded commands, and can use every core */
+    bool explains;      /* it tells of its deeds */
     void (*run)(mx_search *search);
 } mx_engine;
 
@@ -22,6 +23,8 @@ void mx_run_bmc(mx_search *search);
 void mx_run_kind(mx_search *search);
 void mx_run_ic3(mx_search *search);
 void mx_run_spacer(mx_search *search);
+void mx_run_explicit(mx_search *search);
+void mx_run_bdd(mx_search *search);
 
 /* The forms of those that the portfolio picks among.  */
 void mx_run_word_ic3(mx_search *search);

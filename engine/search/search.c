@@ -4,6 +4,7 @@
 #include "engine/pass/constants.h"
 #include "engine/pass/equivalences.h"
 #include "engine/pass/extract.h"
+#include "engine/pass/simplify.h"
 #include "engine/pass/traps.h"
 
 void mx_search_prepare(mx_search *search)
@@ -24,6 +25,7 @@ void mx_search_clear(mx_search *search)
     mx_problem_clear(&search->problem);
     mx_undo_clear(&search->undo);
     mx_trace_clear(&search->trace);
+    g_clear_pointer(&search->exhaustion, mx_exhaustion_free);
 }
 
 const mx_circuit *mx_search_circuit(mx_search *search)
@@ -60,7 +62,7 @@ void mx_search_note_safe(mx_search *search, int64_t depth)
 {
     search->safe_depth = MAX(search->safe_depth, depth);
     /* Too few steps for so many rounds may still be enough for a lasso. */
-    if (!search->safety->rounds && depth > search->gauge->safe_depth)
+    if (!search->safety->rounds && !search->is_reversed && depth > search->gauge->safe_depth)
         search->gauge->safe_depth = depth;
 }
 
@@ -76,6 +78,23 @@ void mx_search_tell(mx_search *search, mx_deed deed)
 {
     if (search->on_deed && !search->on_deed(search->listener, deed, ++search->deed_count))
         search->on_deed = NULL;
+}
+
+void mx_search_find_inputs(mx_search *search, const mx_map *latches, mx_term formula,
+                           mx_map *inputs)
+{
+    g_auto(mx_map) replacements = {0};
+    mx_map_merge(&replacements, latches);
+    formula = mx_simplify(search->problem.terms, formula, &replacements);
+    if (formula == MX_TRUE)
+        return;
+    g_autoptr(mx_smt) smt = mx_smt_new(search->context, search->features);
+    mx_smt_assert(smt, formula);
+    if (mx_smt_check(smt, NULL, 0) != MX_SAT)
+        return;
+    for (uint32_t i = 0; i < search->problem.inputs.count; i++)
+        mx_map_put(inputs, search->problem.inputs.items[i],
+                   mx_smt_value(smt, search->problem.inputs.items[i]));
 }
 
 void mx_search_reached(mx_search *search, const mx_trace *choices, mx_oracle chooser)

@@ -4,15 +4,25 @@
 
 #include "engine/model/safety.h"
 #include "engine/pass/circuit.h"
-#include "engine/solver/smt.h"
+#include "engine/pass/commands.h"
+#include "engine/solver/exhaustion.h"
 
 #include <stdatomic.h>
 
-/* An engine's progress, in memory that other processes read. Both start at -1. */
+/* An engine's progress, in memory that other processes read. Each starts at -1. */
 typedef struct {
     _Atomic int64_t depth;
     _Atomic int64_t safe_depth; /* no trace has this many transitions or fewer */
+    _Atomic int64_t states;     /* found so far, by an engine that counts them */
 } mx_gauge;
+
+/* What an engine that stores states may use. */
+typedef struct {
+    size_t memory; /* bytes */
+    unsigned threads;
+    bool needs_protocol; /* declines any other system */
+    bool never_folds;    /* gives even a small set of states as it is, not as an invariant */
+} mx_means;
 
 typedef enum { MX_UNDECIDED, MX_REACHED, MX_PROVED } mx_verdict;
 
@@ -42,6 +52,9 @@ typedef struct {
     const mx_gauge *peers; /* of all the engines on this query */
     uint32_t peer_count;
     bool solves_branches; /* see pass/branches.h */
+    bool is_reversed;     /* `safety` runs backwards, so its depths say nothing to the others */
+    mx_means means;
+    mx_caution caution;
     /* Optional: gets the states of an induction step that failed. */
     void (*on_failed_step)(const void *listener, const mx_trace *states);
     /* Optional: gets each deed, and how many there have been, until it returns false. */
@@ -61,6 +74,8 @@ typedef struct {
     mx_verdict verdict;
     mx_trace trace;
     mx_certificate certificate;
+    mx_exhaustion *exhaustion;   /* in place of the certificate, unless NULL */
+    bool is_guess;               /* if the check refuses it, more caution may do better */
     const char *reason, *detail; /* when undecided; static */
 } mx_search;
 
@@ -82,6 +97,10 @@ void mx_search_note_safe(mx_search *search, int64_t depth);
 int64_t mx_search_known_safe(const mx_search *search);
 
 void mx_search_tell(mx_search *search, mx_deed deed);
+
+/* Puts into `inputs` values under which `formula` holds with these `latches`, if there are any. */
+void mx_search_find_inputs(mx_search *search, const mx_map *latches, mx_term formula,
+                           mx_map *inputs);
 
 /* The conclusions. `choices` and `chooser` are as in mx_undo_trace, and `invariant` is over the
  * problem's variables. */

@@ -43,7 +43,7 @@ json_t *decide(const GString *source, guint query, void (*run)(mx_search *search
                                  .bound = bound,
                                  .flats = &flat,
                                  .flat_count = 1,
-                                 .gauge = &(mx_gauge){-1, -1},
+                                 .gauge = &(mx_gauge){-1, -1, -1},
                                  .report = gather,
                                  .listener = result});
     return result;

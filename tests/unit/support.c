@@ -42,11 +42,13 @@ json_t *run_attempt(const char *source, guint query, mx_attempt attempt, bool is
         flat->is_strict = is_strict;
         g_ptr_array_add(flats, flat);
     } while (flats->len < attempt.flat_count);
-    mx_gauge gauge = {-1, -1};
+    mx_gauge gauge = {-1, -1, -1};
     json_t *result = json_object();
     attempt.flats = (mx_flat **)flats->pdata;
     attempt.flat_count = flats->len;
     attempt.gauge = &gauge;
+    attempt.means.memory = attempt.means.memory ? attempt.means.memory : 64 << 20;
+    attempt.means.threads = 2;
     attempt.report = gather;
     attempt.listener = result;
     mx_attempt_run(&attempt);

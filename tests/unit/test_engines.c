@@ -138,6 +138,9 @@ ParameterizedTestParameters(engines, decide)
     return cr_make_param_array(task_number, numbers, G_N_ELEMENTS(numbers));
 }
 
+/* The tasks that engines which store states must decide. */
+static const char *const circuits[] = {"Booleans", "QF_BV", "QF_ABV, small", "enumerations", NULL};
+
 ParameterizedTest(task_number *number, engines, decide)
 {
     for (const mx_engine *engine = mx_engines; engine->name; engine++) {
@@ -145,7 +148,14 @@ ParameterizedTest(task_number *number, engines, decide)
         if (strstr(tasks[number->task].not_for, engine->name))
             continue;
         g_autoptr(json_t) hit = run_engine(source, 0, engine->run, 12);
-        g_autoptr(json_t) miss = run_engine(source, 1, engine->run, 12);
+        if (engine->stores_states && !g_strv_contains(circuits, name)) {
+            cr_expect(mx_wire_is(hit, "reason", "unsupported") ||
+                          mx_wire_is(hit, "verdict", "reachable"),
+                      "%s by %s", name, engine->name);
+            continue;
+        }
+        g_autoptr(json_t) miss =
+            run_engine(source, 1, engine->run, engine->stores_states ? -1 : 12);
         cr_expect(mx_wire_is(hit, "verdict", "reachable"), "%s by %s: %s", name, engine->name,
                   mx_wire_text(hit, "detail"));
         if (engine->proves) {
@@ -167,7 +177,7 @@ Test(engines, no_trace_is_longer_than_the_bound)
                              "(define-system s :output ((n (_ BitVec 4))) :init (= n #x0) :trans "
                              "(= n' (bvadd n #x1)))" ASK("(= n #x9)", "false")};
     for (const mx_engine *engine = mx_engines; engine->name; engine++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        for (size_t i = engine->stores_states; i < G_N_ELEMENTS(sources); i++) {
             g_autoptr(json_t) short_of = run_engine(sources[i], 0, engine->run, 8);
             g_autoptr(json_t) enough = run_engine(sources[i], 0, engine->run, 9);
             cr_expect(mx_wire_is(short_of, "reason", "bound") &&

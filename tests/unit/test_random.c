@@ -2,6 +2,8 @@
 #include "random_system.h"
 #include "support.h"
 
+#include "engine/search/reversed.h"
+
 #include <stdlib.h>
 
 static guint32 seed_count(guint32 usual)
@@ -84,6 +86,28 @@ Test(random, bit_level_ic3)
 Test(random, spacer)
 {
     agree_with_brute_force(mx_run_spacer, PROVES, 120);
+}
+
+Test(random, sets_of_states)
+{
+    agree_with_brute_force(mx_run_explicit, PROVES | CIRCUITS_ONLY | SHORTEST | BRANCHES, 300);
+    agree_with_brute_force(mx_run_bdd, PROVES | CIRCUITS_ONLY | BRANCHES, 300);
+}
+
+static void (*engine_to_reverse)(mx_search *search);
+
+static void reverse_engine(mx_search *search)
+{
+    mx_search_reversed(search, engine_to_reverse);
+}
+
+Test(random, time_reversal)
+{
+    void (*engines[])(mx_search *) = {mx_run_explicit, mx_run_bdd, mx_run_ic3};
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
+        engine_to_reverse = engines[i];
+        agree_with_brute_force(reverse_engine, PROVES | CIRCUITS_ONLY, 200);
+    }
 }
 
 Test(random, simulation_finds_a_deep_trace)

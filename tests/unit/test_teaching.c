@@ -68,7 +68,7 @@ static void expect_story(void (*run)(mx_search *search), const char *goal, int64
                                  .run = run,
                                  .bound = -1,
                                  .deeds = deeds,
-                                 .gauge = &(mx_gauge){-1, -1},
+                                 .gauge = &(mx_gauge){-1, -1, -1},
                                  .report = note_deed,
                                  .listener = story});
     cr_expect_str_eq(story->str, expected);
