@@ -29,6 +29,9 @@ paths:
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
         - $ref: "#/components/parameters/cache"
+        - $ref: "#/components/parameters/interval"
+        - $ref: "#/components/parameters/gradient"
+        - $ref: "#/components/parameters/assume_bounds"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -208,6 +211,9 @@ paths:
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
         - $ref: "#/components/parameters/cache"
+        - $ref: "#/components/parameters/interval"
+        - $ref: "#/components/parameters/gradient"
+        - $ref: "#/components/parameters/assume_bounds"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -237,6 +243,9 @@ paths:
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
         - $ref: "#/components/parameters/cache"
+        - $ref: "#/components/parameters/interval"
+        - $ref: "#/components/parameters/gradient"
+        - $ref: "#/components/parameters/assume_bounds"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -269,6 +278,9 @@ paths:
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
         - $ref: "#/components/parameters/cache"
+        - $ref: "#/components/parameters/interval"
+        - $ref: "#/components/parameters/gradient"
+        - $ref: "#/components/parameters/assume_bounds"
       requestBody:
         required: true
         content:
@@ -425,6 +437,21 @@ components:
       in: query
       description: Tell this many of the engine's steps as events. The engine must be bmc, kind or ic3
       schema: {type: integer, minimum: 1, maximum: 10000}
+    interval:
+      name: interval
+      in: query
+      description: VARIABLE:LOW..HIGH, which replaces the part that computes it. Repeat it, or list with commas
+      schema: {type: string}
+    gradient:
+      name: gradient
+      in: query
+      description: VARIABLE:D or VARIABLE:D/DT, the most that it changes in a step. Repeat it, or list with commas
+      schema: {type: string}
+    assume_bounds:
+      name: assume_bounds
+      in: query
+      description: Whether the intervals and gradients are assumptions of the query, and need no proof
+      schema: {type: boolean, default: false}
     cache:
       name: cache
       in: query
@@ -575,6 +602,7 @@ components:
           type: integer
           minimum: -1
         failed_induction: {$ref: "#/components/schemas/FailedInduction"}
+        abstraction: {$ref: "#/components/schemas/Abstraction"}
         claimed: {description: The answer whose evidence could not be checked}
         warnings:
           description: Those about this query
@@ -615,6 +643,30 @@ components:
       description: define-fun commands
       type: array
       items: {type: string}
+
+    Abstraction:
+      description: What a job with an interval or a gradient showed
+      type: object
+      required: [verdict, bounds, removed, variables]
+      properties:
+        verdict: {enum: [reachable, unreachable, unknown], description: The abstract model's}
+        bounds: {enum: [proved, violated, assumed, undecided]}
+        counterexample: {enum: [confirmed, spurious, undecided]}
+        assumes: {type: string, description: The bounds that the verdict rests on}
+        removed:
+          type: array
+          items: {type: object, required: [instance, attribute, line, column]}
+        variables:
+          type: array
+          items: {type: object, required: [name]}
+        trace: {$ref: "#/components/schemas/Trace"}
+        impossible: {type: object, required: [step]}
+        violation:
+          type: object
+          required: [variable, kind, step, trace]
+          properties:
+            kind: {enum: [interval, gradient]}
+            trace: {$ref: "#/components/schemas/Trace"}
 
     FailedInduction:
       description: Not a real run. These states break the step of k-induction, and need not be reachable
@@ -658,6 +710,7 @@ components:
         engine: {type: string}
         depth: {type: integer}
         safe_depth: {type: integer}
+        stage: {enum: [abstract, counterexample, bounds, certificate], description: Only under abstraction}
         states: {type: integer, description: "Of the engines explicit and bdd, the states found so far"}
         states_per_second: {type: integer}
 
@@ -669,7 +722,7 @@ components:
         query: {type: string}
         kind:
           enum: [no_initial_state, contradictory_assumptions, runs_end, no_shared_model,
-                 rejected_evidence, crashed, memory]
+                 bounds_violated, rejected_evidence, crashed, memory]
         message: {type: string}
 
     Outline:

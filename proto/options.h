@@ -19,7 +19,10 @@ typedef struct {
     char *format;    /* NULL to go by the content */
     char *semantics; /* "standard" unless set */
     int64_t explain; /* the most `explain` events; -1 for none */
-    bool cache;      /* whether a daemon may answer from its cache */
+    char *interval;  /* NULL for none */
+    char *gradient;  /* NULL for none */
+    bool assume_bounds;
+    bool cache; /* whether a daemon may answer from its cache */
 } mx_options;
 
 /* Sets the defaults. */

@@ -1,8 +1,8 @@
 #include "engine/evidence/certify.h"
 
+#include "engine/evidence/premises.h"
 #include "engine/evidence/row.h"
 #include "engine/model/walk.h"
-#include "engine/solver/smt.h"
 
 /* Appends formulas whose conjunction is `formula`: its conjuncts, with `a or (b and c)` as `a or b`
  * and `a or c`. */
@@ -25,59 +25,62 @@ static void split(mx_terms *terms, mx_term formula, mx_list *parts)
 
 /* Looks for a model in which `formula` is false, a conjunct at a time: many small queries are far
  * easier than one large one. What has been shown stays asserted. */
-static mx_answer refute(mx_smt *smt, mx_terms *terms, mx_term formula)
+static mx_answer refute(mx_premises *given, mx_term formula, uint32_t state)
 {
     g_auto(mx_list) conjuncts = {0};
-    split(terms, formula, &conjuncts);
+    split(given->terms, formula, &conjuncts);
     for (uint32_t i = 0; i < conjuncts.count; i++) {
-        mx_term opposite = mx_negate(terms, conjuncts.items[i]);
-        mx_answer answer = mx_smt_check(smt, &opposite, 1);
+        mx_answer answer =
+            mx_premises_allow(given, mx_negate(given->terms, conjuncts.items[i]), state);
         if (answer != MX_UNSAT)
             return answer;
-        mx_smt_assert(smt, conjuncts.items[i]);
+        mx_premises_add(given, conjuncts.items[i], state);
     }
     return MX_UNSAT;
 }
 
-static mx_answer refute_goal(mx_smt *smt, const mx_row *row, bool simple_path G_GNUC_UNUSED)
+static mx_answer refute_goal(mx_premises *given, const mx_row *row, bool simple_path G_GNUC_UNUSED)
 {
-    mx_smt_assert(smt, row->states[0].inv);
-    mx_smt_assert(smt, row->states[0].invariant);
-    return mx_smt_check(smt, &row->safety->goal, 1);
+    mx_premises_add(given, row->states[0].inv, 0);
+    mx_premises_add(given, row->states[0].invariant, 0);
+    return mx_premises_allow(given, row->safety->goal, 0);
 }
 
 /* A run may stop early, so each depth is asked before the transition to the next is required. */
-static mx_answer refute_base(mx_smt *smt, const mx_row *row, bool simple_path G_GNUC_UNUSED)
+static mx_answer refute_base(mx_premises *given, const mx_row *row, bool simple_path G_GNUC_UNUSED)
 {
     mx_answer answer = MX_UNSAT;
     for (uint32_t i = 0; i < row->k && answer == MX_UNSAT; i++) {
-        mx_smt_assert(smt, i == 0 ? row->safety->init : row->states[i - 1].trans);
-        mx_smt_assert(smt, row->states[i].inv);
-        mx_term opposite = mx_negate(row->safety->terms, row->states[i].invariant);
-        answer = mx_smt_check(smt, &opposite, 1);
-        mx_smt_assert(smt, row->states[i].invariant);
+        mx_term invariant = row->states[i].invariant;
+        mx_premises_add(given, i == 0 ? row->safety->init : row->states[i - 1].trans,
+                        i == 0 ? 0 : i - 1);
+        mx_premises_add(given, row->states[i].inv, i);
+        /* Each conjunct may need its own few of the nonlinear premises. */
+        answer = given->linear ? refute(given, invariant, i)
+                               : mx_premises_allow(given, mx_negate(given->terms, invariant), i);
+        mx_premises_add(given, invariant, i);
     }
     return answer;
 }
 
-static mx_answer refute_step(mx_smt *smt, const mx_row *row, bool simple_path)
+static mx_answer refute_step(mx_premises *given, const mx_row *row, bool simple_path)
 {
     for (uint32_t i = 0; i <= row->k; i++) {
-        mx_smt_assert(smt, row->states[i].inv);
+        mx_premises_add(given, row->states[i].inv, i);
         for (uint32_t j = 0; simple_path && j < i; j++)
-            mx_smt_assert(smt, mx_row_differ(row, j, i));
+            mx_premises_add(given, mx_row_differ(row, j, i), j);
         if (i < row->k) {
-            mx_smt_assert(smt, row->states[i].invariant);
-            mx_smt_assert(smt, row->states[i].trans);
+            mx_premises_add(given, row->states[i].invariant, i);
+            mx_premises_add(given, row->states[i].trans, i);
         }
     }
-    return refute(smt, row->safety->terms, row->states[row->k].invariant);
+    return refute(given, row->states[row->k].invariant, row->k);
 }
 
 static const struct {
     const char *name;
     const char *failure;
-    mx_answer (*refute)(mx_smt *smt, const mx_row *row, bool simple_path);
+    mx_answer (*refute)(mx_premises *given, const mx_row *row, bool simple_path);
 } obligations[] = {
     {"goal", "a state meets both the invariant and the goal", refute_goal},
     {"base", "the invariant is false in one of the first k states of a run", refute_base},
@@ -126,9 +129,10 @@ mx_finding mx_certify(const mx_safety *safety, mx_certificate certificate, mx_fa
     g_auto(mx_row) row;
     mx_row_init(&row, safety, certificate);
     for (size_t i = 0; i < G_N_ELEMENTS(obligations); i++) {
-        g_autoptr(mx_smt) smt = mx_smt_new(context, features);
-        mx_answer answer = obligations[i].refute(smt, &row, certificate.simple_path);
-        if (answer == MX_UNSAT && mx_smt_audit(smt))
+        g_auto(mx_premises) given;
+        mx_premises_init(&given, context, safety->terms, features);
+        mx_answer answer = obligations[i].refute(&given, &row, certificate.simple_path);
+        if (answer == MX_UNSAT && mx_smt_audit(given.all))
             continue;
         mx_fault_set(fault, 0, "the %s obligation %s: %s", obligations[i].name,
                      answer == MX_SAT ? "fails" : "is open",

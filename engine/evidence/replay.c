@@ -39,10 +39,12 @@ static mx_term value_of(replayer *replay, const mx_conjunct *conjunct, uint32_t 
     return value;
 }
 
-static bool all_hold(replayer *replay, const GArray *conjuncts, uint32_t step)
+static bool all_hold(replayer *replay, const GArray *conjuncts, uint32_t step, bool is_on_path)
 {
     for (guint i = 0; i < conjuncts->len; i++) {
         const mx_conjunct *conjunct = mx_conjunct_at(conjuncts, i);
+        if (conjunct->spares_successor && !is_on_path)
+            continue;
         mx_term value = value_of(replay, conjunct, step);
         if (value == MX_FALSE) {
             g_autofree char *what = mx_flat_describe(replay->flat, conjunct);
@@ -122,9 +124,9 @@ static bool replay_steps(replayer *replay, const mx_trace *trace, mx_list *met_a
         if (!load_state(replay, &trace->states[step], step, false) ||
             (has_next && !load_state(replay, moves_on ? &trace->states[next] : &trace->successor,
                                      next, true)) ||
-            (step == 0 && !all_hold(replay, flat->init, step)) ||
-            !all_hold(replay, flat->inv, step) ||
-            (has_next && !all_hold(replay, flat->trans, step)) ||
+            (step == 0 && !all_hold(replay, flat->init, step, true)) ||
+            !all_hold(replay, flat->inv, step, true) ||
+            (has_next && !all_hold(replay, flat->trans, step, moves_on)) ||
             !note_met(replay, flat->goals, step, moves_on, met_at) ||
             (step >= trace->loop && !note_met(replay, flat->fairness, step, moves_on, &fair_at)))
             return false;

@@ -2,6 +2,8 @@
 
 #include "engine/model/walk.h"
 
+#include <string.h>
+
 static const mx_scope *scope_at(const mx_flat *flat, uint32_t scope)
 {
     return &g_array_index(flat->scopes, mx_scope, scope);
@@ -58,7 +60,7 @@ static void add_conjunct(mx_flat *flat, mx_formula formula, uint32_t scope)
         [MX_FAIRNESS] = flat->fairness,
         [MX_CURRENT] = flat->init,
     };
-    mx_conjunct conjunct = {formula, scope};
+    mx_conjunct conjunct = {.formula = formula, .scope = scope};
     g_array_append_val(home[formula.attribute], conjunct);
 }
 
@@ -124,7 +126,8 @@ mx_flat *mx_flat_new(mx_script *script, const mx_query *query)
                       .names = g_hash_table_new(NULL, NULL),
                       .taken = g_hash_table_new(g_str_hash, g_str_equal),
                       .monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                      .scopes = g_array_new(FALSE, FALSE, sizeof(mx_scope))};
+                      .scopes = g_array_new(FALSE, FALSE, sizeof(mx_scope)),
+                      .bands = g_array_new(FALSE, FALSE, sizeof(mx_band))};
     GArray **lists[] = {&flat->init, &flat->inv, &flat->trans, &flat->goals, &flat->fairness};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = g_array_new(FALSE, FALSE, sizeof(mx_conjunct));
@@ -156,8 +159,8 @@ void mx_flat_free(mx_flat *flat)
 {
     if (!flat)
         return;
-    GArray *lists[] = {flat->scopes, flat->init,  flat->inv,
-                       flat->trans,  flat->goals, flat->fairness};
+    GArray *lists[] = {flat->scopes, flat->init,     flat->inv,  flat->trans,
+                       flat->goals,  flat->fairness, flat->bands};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_array_unref(lists[i]);
     g_hash_table_unref(flat->names);
@@ -184,6 +187,59 @@ mx_term mx_flat_monitor(mx_flat *flat, const char *name, const mx_sort *sort)
     return monitor;
 }
 
+static void assume(mx_flat *flat, GArray *home, const char *kind, const mx_band *band,
+                   mx_conjunct conjunct)
+{
+    if (conjunct.formula.term == MX_TRUE)
+        return;
+    g_autofree char *name = g_strconcat(kind, "!", mx_flat_name(flat, band->variable), NULL);
+    conjunct.formula.attribute = MX_ASSUMPTION;
+    conjunct.formula.name = mx_arena_text(&flat->arena, name, strlen(name));
+    g_array_append_val(home, conjunct);
+}
+
+void mx_flat_assume_band(mx_flat *flat, const mx_band *band, bool spares_successor)
+{
+    assume(flat, flat->inv, "interval", band, (mx_conjunct){.formula.term = band->within});
+    assume(flat, flat->trans, "gradient", band,
+           (mx_conjunct){.formula.term = band->gentle, .spares_successor = spares_successor});
+}
+
+void mx_flat_watch_band(mx_flat *flat, mx_band *band)
+{
+    g_autofree char *name = g_strconcat("steep!", mx_flat_name(flat, band->variable), NULL);
+    if (band->gentle != MX_TRUE)
+        band->steep = mx_flat_monitor(flat, name, flat->terms->sorts.boolean);
+}
+
+void mx_flat_apply_bands(mx_flat *flat)
+{
+    for (guint i = 0; i < flat->bands->len; i++) {
+        if (flat->band_options.are_assumed)
+            mx_flat_assume_band(flat, mx_band_at(flat, i), false);
+        else
+            mx_flat_watch_band(flat, mx_band_at(flat, i));
+    }
+}
+
+char *mx_flat_assumed_bands(const mx_flat *flat)
+{
+    mx_band_options options = flat->band_options;
+    if (!options.are_assumed)
+        return NULL;
+    GString *words = g_string_new("");
+    if (options.interval)
+        g_string_append_printf(words, "interval %s", options.interval);
+    if (options.gradient)
+        g_string_append_printf(words, "%sgradient %s", words->len ? " and " : "", options.gradient);
+    return g_strdelimit(g_string_free(words, FALSE), "\r\n", ' ');
+}
+
+char *mx_flat_path(const mx_flat *flat, uint32_t scope)
+{
+    return scope ? g_string_free(path_of(flat, scope), FALSE) : g_strdup(scope_at(flat, 0)->name);
+}
+
 mx_term mx_flat_conjoin(const mx_flat *flat, const GArray *conjuncts)
 {
     g_auto(mx_list) parts = {0};
@@ -197,8 +253,6 @@ char *mx_flat_describe(const mx_flat *flat, const mx_conjunct *conjunct)
     const char *attribute = mx_attribute_name(conjunct->formula.attribute);
     if (conjunct->formula.name)
         return g_strdup_printf(":%s %s", attribute, conjunct->formula.name);
-    if (conjunct->scope == 0)
-        return g_strdup_printf(":%s of %s", attribute, scope_at(flat, 0)->name);
-    g_autoptr(GString) path = path_of(flat, conjunct->scope);
-    return g_strdup_printf(":%s of instance %s", attribute, path->str);
+    g_autofree char *path = mx_flat_path(flat, conjunct->scope);
+    return g_strdup_printf(":%s of %s%s", attribute, conjunct->scope ? "instance " : "", path);
 }

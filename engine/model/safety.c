@@ -67,8 +67,25 @@ static void require_successor(builder *build)
         mx_list_push(&build->safety->successor, copy);
         mx_map_put(&successor, mx_next(build->terms, variable), copy);
     }
+    g_auto(mx_list) binding = {0};
+    for (guint i = 0; i < flat->trans->len; i++)
+        if (!mx_conjunct_at(flat->trans, i)->spares_successor)
+            mx_list_push(&binding, mx_conjunct_at(flat->trans, i)->formula.term);
     mx_list_push(&build->goal,
-                 mx_substitute(build->terms, mx_flat_conjoin(flat, flat->trans), &successor));
+                 mx_substitute(build->terms, mx_all(build->terms, &binding), &successor));
+}
+
+/* An invariant speaks of one state, so a flag tells it whether the last step broke a gradient. */
+static void watch_gradients(builder *build)
+{
+    for (guint i = 0; i < build->flat->bands->len; i++) {
+        const mx_band *band = mx_band_at(build->flat, i);
+        if (!band->steep)
+            continue;
+        mx_list_push(&build->safety->variables, band->steep);
+        mx_list_push(&build->init, mx_negate(build->terms, band->steep));
+        define_next(build, band->steep, mx_negate(build->terms, band->gentle));
+    }
 }
 
 /* Liveness to safety (Biere, Artho and Schuppan, "Liveness Checking as Safety Checking"): at any
@@ -139,6 +156,7 @@ void mx_safety_init(mx_safety *safety, mx_flat *flat, uint32_t rounds)
     builder build = {.flat = flat, .terms = flat->terms, .safety = safety};
     mx_list_push(&build.init, mx_flat_conjoin(flat, flat->init));
     mx_list_push(&build.trans, mx_flat_conjoin(flat, flat->trans));
+    watch_gradients(&build);
     mx_term goal = all_goals_met(&build);
     if (flat->fairness->len && rounds) {
         safety->rounds = rounds;

@@ -1,5 +1,6 @@
 #include "engine/read/claim_reader.h"
 
+#include "engine/read/bands.h"
 #include "engine/read/parse.h"
 
 #include <string.h>
@@ -16,6 +17,38 @@ bool mx_claim_set_semantics(mx_claim_reader *in, const mx_sexp *name)
     if (name && strcmp(own, "standard") != 0 && strcmp(own, "strict") != 0)
         return mx_refuse(in->reader, name, "the semantics is standard or strict");
     in->is_strict = !strcmp(in->listener->semantics ? in->listener->semantics : own, "strict");
+    return true;
+}
+
+static bool read_truth(mx_reader *reader, const mx_sexp *sexp, bool *truth)
+{
+    *truth = sexp && mx_sexp_is(sexp, "true");
+    return !sexp || *truth || mx_sexp_is(sexp, "false") ||
+           mx_refuse(reader, sexp, "expected true or false");
+}
+
+bool mx_claim_set_bands(mx_claim_reader *in, const mx_sexp *interval, const mx_sexp *gradient,
+                        const mx_sexp *are_assumed)
+{
+    const mx_sexp *given[] = {interval, gradient};
+    const char **texts[] = {&in->bands.interval, &in->bands.gradient};
+    for (size_t i = 0; i < G_N_ELEMENTS(given); i++) {
+        if (given[i] && given[i]->kind != MX_SEXP_STRING)
+            return mx_refuse(in->reader, given[i], "expected a string");
+        *texts[i] = given[i] ? given[i]->text : NULL;
+    }
+    if (interval || gradient)
+        in->bands_offset = (interval ? interval : gradient)->offset;
+    return read_truth(in->reader, are_assumed, &in->bands.are_assumed);
+}
+
+bool mx_claim_apply_bands(mx_claim_reader *in)
+{
+    if (mx_bands_read(in->task, in->claim.flat, in->bands, in->reader->fault)) {
+        in->reader->fault->offset = in->bands_offset;
+        return false;
+    }
+    mx_flat_apply_bands(in->claim.flat);
     return true;
 }
 
@@ -87,9 +120,8 @@ bool mx_claim_read_shape(mx_claim_reader *in, const mx_sexp *k, const mx_sexp *r
     if (!read_count(in->reader, k, "k", 1, MX_MAX_CERTIFICATE_K, &claim->certificate.k) ||
         !read_count(in->reader, rounds, "rounds", 0, MX_MAX_ROUNDS, &round_count))
         return false;
-    claim->certificate.simple_path = simple_path && mx_sexp_is(simple_path, "true");
-    if (simple_path && !claim->certificate.simple_path && !mx_sexp_is(simple_path, "false"))
-        return mx_refuse(in->reader, simple_path, "expected true or false");
+    if (!read_truth(in->reader, simple_path, &claim->certificate.simple_path))
+        return false;
     mx_safety_init(&claim->safety, claim->flat, round_count);
     return true;
 }
@@ -133,7 +165,7 @@ mx_claim_reader mx_claim_reader_new(mx_task *task, const mx_claim_listener *list
     task->reader.theories = MX_THEORY_ALL;
     task->reader.reads_values = true;
     task->reader.no_primes_in = "evidence";
-    return (mx_claim_reader){.reader = &task->reader, .listener = listener};
+    return (mx_claim_reader){.task = task, .reader = &task->reader, .listener = listener};
 }
 
 bool mx_claims_read(mx_task *task, const char *source, size_t length,

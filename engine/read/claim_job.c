@@ -178,6 +178,8 @@ static bool read_result(mx_claim_reader *in, const mx_sexp *result, const mx_lis
             return mx_refuse(in->reader, verdict, "a verdict is reachable, unreachable or unknown");
     if (!mx_claim_open(in, kind, position, index))
         return true;
+    if (!mx_claim_apply_bands(in))
+        return mx_claim_close(in, false);
     const mx_sexp *trace = mx_claim_member(result, "trace"),
                   *certificate = mx_claim_member(result, "certificate");
     if (kind == MX_REACHABLE_CLAIM && trace)
@@ -195,7 +197,10 @@ bool mx_claims_read_job(mx_claim_reader *in, const mx_sexp *job)
     if (!results)
         return mx_refuse(in->reader, job, "expected a job: an object with the key \"results\"");
     if (!expect(in->reader, results, MX_SEXP_LIST) || !expect(in->reader, wanted, MX_SEXP_STRING) ||
-        !mx_claim_set_semantics(in, mx_claim_member(options, "semantics")))
+        !mx_claim_set_semantics(in, mx_claim_member(options, "semantics")) ||
+        !mx_claim_set_bands(in, mx_claim_member(options, "interval"),
+                            mx_claim_member(options, "gradient"),
+                            mx_claim_member(options, "assume_bounds")))
         return false;
     g_auto(mx_list) selected = {0};
     const GPtrArray *queries = in->reader->script->queries;

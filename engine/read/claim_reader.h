@@ -6,10 +6,13 @@
 #include "engine/read/claim.h"
 
 typedef struct {
+    const mx_task *task;
     mx_reader *reader; /* the task's */
     const mx_claim_listener *listener;
     mx_arena arena; /* for the source's syntax */
     bool is_strict;
+    mx_band_options bands;
+    uint32_t bands_offset; /* where the source gives them */
     mx_map answered;       /* the positions + 1 of the queries so far */
     mx_claim claim;        /* the one being read */
     GHashTable *variables; /* its flat system's, by name */
@@ -26,10 +29,15 @@ static inline const char *mx_claim_text(const mx_sexp *sexp)
 mx_claim_reader mx_claim_reader_new(mx_task *task, const mx_claim_listener *listener);
 /* Takes the semantics that the source names, or the standard one for NULL. */
 bool mx_claim_set_semantics(mx_claim_reader *in, const mx_sexp *name);
+/* Takes the bands that the source names. Each argument may be NULL. */
+bool mx_claim_set_bands(mx_claim_reader *in, const mx_sexp *interval, const mx_sexp *gradient,
+                        const mx_sexp *are_assumed);
 /* Notes that the source answers the query at `position`, which it may do once. */
 bool mx_claim_note_answer(mx_claim_reader *in, const mx_sexp *at, uint32_t position);
 /* Starts `in->claim`, unless the listener does not want it. This sets no fault. */
 bool mx_claim_open(mx_claim_reader *in, mx_claim_kind kind, uint32_t position, uint32_t index);
+/* Gives the open claim's system those bands. */
+bool mx_claim_apply_bands(mx_claim_reader *in);
 /* Gives the claim to the listener if `is_read`, releases it, and returns `is_read`. */
 bool mx_claim_close(mx_claim_reader *in, bool is_read);
 /* Each may be NULL, for 1, 0 and false. */

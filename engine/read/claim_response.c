@@ -11,6 +11,7 @@ typedef struct {
     const char *system; /* or NULL */
     bool is_compact;
     GHashTable *parts; /* from "keyword name" to the list that starts with that name */
+    const mx_sexp *interval, *gradient, *assumes_bounds;
 } response;
 
 /* Checks that the items from `first` on are pairs of one of `keys` and a value. */
@@ -231,6 +232,8 @@ static bool read_query(const response *own, const mx_sexp *query)
         return mx_refuse(in->reader, values[PROOF], "a :proof is exhaustive, or is left out");
     if (!mx_claim_open(in, kind, position, position))
         return true;
+    if (!mx_claim_apply_bands(in))
+        return mx_claim_close(in, false);
     in->claim.is_exhaustive = kind == MX_UNREACHABLE_CLAIM && values[PROOF];
     if (kind == MX_REACHABLE_CLAIM && values[TRACE])
         return mx_claim_close(in, (!values[MODEL] || read_model(own, values[MODEL])) &&
@@ -240,12 +243,35 @@ static bool read_query(const response *own, const mx_sexp *query)
     return mx_claim_close(in, true);
 }
 
+/* A string's text still has each of its quotes twice. */
+static const mx_sexp *unescaped(mx_claim_reader *in, const mx_sexp *sexp)
+{
+    if (!sexp || sexp->kind != MX_SEXP_STRING)
+        return sexp;
+    g_autoptr(GString) text = g_string_new(sexp->text);
+    g_string_replace(text, "\"\"", "\"", 0);
+    mx_sexp *copy = mx_arena_take(&in->arena, sizeof *copy);
+    *copy = *sexp;
+    copy->text = mx_arena_text(&in->arena, text->str, text->len);
+    return copy;
+}
+
 /* Notes one attribute of the response. Queries wait until the parts that they name are known. */
 static bool note_attribute(response *own, const char *keyword, const mx_sexp *value)
 {
     mx_reader *reader = own->in->reader;
     if (!strcmp(keyword, "semantics"))
         return mx_claim_set_semantics(own->in, value);
+    const mx_sexp **bands = !strcmp(keyword, "interval")        ? &own->interval
+                            : !strcmp(keyword, "gradient")      ? &own->gradient
+                            : !strcmp(keyword, "assume-bounds") ? &own->assumes_bounds
+                                                                : NULL;
+    if (bands && *bands)
+        return mx_refuse(reader, value, ":%s is given twice", keyword);
+    if (bands) {
+        *bands = unescaped(own->in, value);
+        return true;
+    }
     if (!strcmp(keyword, "verbosity")) {
         own->is_compact = mx_sexp_is(value, "compact");
         return own->is_compact || mx_sexp_is(value, "full") ||
@@ -265,16 +291,18 @@ static bool read_response(mx_claim_reader *in, const mx_sexp *command)
         return mx_refuse(in->reader, command, "expected (check-system-response ...)");
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool is_named = command->count > 1 && command->items[1].kind == MX_SEXP_SYMBOL;
-    response own = {in, is_named ? command->items[1].text : NULL, false, parts};
+    response own = {.in = in, .system = is_named ? command->items[1].text : NULL, .parts = parts};
     uint32_t first = 1 + is_named;
     if (!mx_claim_set_semantics(in, NULL) ||
-        !check_pairs(
-            in->reader, command, first,
-            KEYS("query", "trace", "trail", "model", "certificate", "verbosity", "semantics")))
+        !check_pairs(in->reader, command, first,
+                     KEYS("query", "trace", "trail", "model", "certificate", "verbosity",
+                          "semantics", "interval", "gradient", "assume-bounds")))
         return false;
     for (uint32_t i = first; i < command->count; i += 2)
         if (!note_attribute(&own, command->items[i].text, &command->items[i + 1]))
             return false;
+    if (!mx_claim_set_bands(in, own.interval, own.gradient, own.assumes_bounds))
+        return false;
     for (uint32_t i = first; i < command->count; i += 2)
         if (!strcmp(command->items[i].text, "query") && !read_query(&own, &command->items[i + 1]))
             return false;

@@ -7,10 +7,19 @@
 #include "engine/run/explain.h"
 #include "engine/search/vacuity.h"
 #include "engine/write/result.h"
+#include "proto/wire.h"
 
 json_t *mx_unknown(const char *reason, const char *detail)
 {
     return json_pack("{s:s, s:s, s:s}", "verdict", "unknown", "reason", reason, "detail", detail);
+}
+
+void mx_keep_safe_depth(json_t *result, const json_t *earlier)
+{
+    int64_t depth =
+        MAX(mx_wire_integer(result, "safe_depth"), mx_wire_integer(earlier, "safe_depth"));
+    if (mx_wire_is(result, "verdict", "unknown"))
+        json_object_set_new(result, "safe_depth", json_integer(depth));
 }
 
 static void claim(const mx_attempt *attempt, const char *verdict)
@@ -18,9 +27,8 @@ static void claim(const mx_attempt *attempt, const char *verdict)
     attempt->report(attempt->listener, json_pack("{s:s}", "claimed", verdict));
 }
 
-/* The only maker of a verdict other than `unknown`. Takes over `evidence`. */
-static json_t *judge(mx_finding finding, const mx_fault *fault, const char *verdict,
-                     const char *key, json_t *evidence)
+json_t *mx_judge(mx_finding finding, const mx_fault *fault, const char *verdict, const char *key,
+                 json_t *evidence)
 {
     if (finding == MX_VALID)
         return json_pack("{s:s, s:b, s:o}", "verdict", verdict, "checked", true, key, evidence);
@@ -38,9 +46,9 @@ static json_t *conclude_exhaustion(const mx_attempt *attempt, const mx_search *s
     mx_finding finding =
         mx_certify_exhaustion(search->safety, search->exhaustion, attempt->means.threads, &fault);
     double count = mx_exhaustion_count(search->exhaustion);
-    return judge(finding, &fault, "unreachable", "certificate",
-                 json_pack("{s:s, s:o}", "kind", "exhaustive", "states",
-                           count < 0x1p53 ? json_integer((json_int_t)count) : json_real(count)));
+    return mx_judge(finding, &fault, "unreachable", "certificate",
+                    json_pack("{s:s, s:o}", "kind", "exhaustive", "states",
+                              count < 0x1p53 ? json_integer((json_int_t)count) : json_real(count)));
 }
 
 static json_t *conclude(const mx_attempt *attempt, mx_search *search)
@@ -58,8 +66,8 @@ static json_t *conclude(const mx_attempt *attempt, mx_search *search)
     if (search->verdict == MX_PROVED) {
         claim(attempt, "unreachable");
         mx_finding finding = mx_certify(search->safety, search->certificate, &fault);
-        return judge(finding, &fault, "unreachable", "certificate",
-                     mx_certificate_to_json(flat, search->safety, search->certificate));
+        return mx_judge(finding, &fault, "unreachable", "certificate",
+                        mx_certificate_to_json(flat, search->safety, search->certificate));
     }
     if (search->safety->rounds)
         return mx_unknown("incomplete", "no bound on the rounds of fairness was found");
@@ -67,8 +75,8 @@ static json_t *conclude(const mx_attempt *attempt, mx_search *search)
     g_auto(mx_list) met_at = {0};
     mx_safety_shape_trace(search->safety, flat, &search->trace);
     mx_finding finding = mx_replay(flat, &search->trace, (mx_oracle){0}, &met_at, &fault);
-    return judge(finding, &fault, "reachable", "trace",
-                 finding == MX_VALID ? mx_trace_to_json(flat, &search->trace, &met_at) : NULL);
+    return mx_judge(finding, &fault, "reachable", "trace",
+                    finding == MX_VALID ? mx_trace_to_json(flat, &search->trace, &met_at) : NULL);
 }
 
 static void report_failed_step(const void *listener, const mx_trace *states)
@@ -177,7 +185,7 @@ static json_t *conclude_together(const mx_attempt *attempt, mx_search *search,
         mx_trace_clear(&traces[i]);
         mx_list_clear(&met_at[i]);
     }
-    return judge(finding, &fault, "reachable", "traces", written);
+    return mx_judge(finding, &fault, "reachable", "traces", written);
 }
 
 static void try_together(const mx_attempt *attempt)

@@ -2,6 +2,7 @@
 #ifndef MX_RUN_ATTEMPT_H
 #define MX_RUN_ATTEMPT_H
 
+#include "engine/evidence/finding.h"
 #include "engine/model/flat.h"
 #include "engine/search/engines.h"
 
@@ -36,5 +37,13 @@ void mx_attempt_run(const mx_attempt *attempt);
 
 /* A new `unknown` result. */
 json_t *mx_unknown(const char *reason, const char *detail);
+
+/* The only maker of a verdict other than `unknown`. Takes over `evidence`, which goes under `key`.
+ */
+json_t *mx_judge(mx_finding finding, const mx_fault *fault, const char *verdict, const char *key,
+                 json_t *evidence);
+
+/* Raises an `unknown` result's safe depth to that of an earlier one. Either may be NULL. */
+void mx_keep_safe_depth(json_t *result, const json_t *earlier);
 
 #endif

@@ -4,13 +4,14 @@
 
 #include "engine/run/events.h"
 #include "engine/run/sharing.h"
-#include "proto/wire.h"
+#include "engine/run/study.h"
 
 /* In microseconds: the most that a query gets in the first round, and the least in any. */
 enum { FIRST_SLICE = 1000000, LEAST_SLICE = 100000 };
 
 typedef struct {
     mx_question *questions;
+    mx_study **studies; /* one for each question; each NULL without an abstraction */
     guint count, open;
     int64_t deadline;
     mx_allowance allowance;
@@ -24,12 +25,10 @@ static int64_t time_left(const job *self)
 static void work_on(job *self, mx_question *asked, int64_t slice)
 {
     bool was_cut_short = false;
-    json_t *result = mx_question_race(&asked, 1, slice, &was_cut_short);
-    if (mx_wire_is(result, "verdict", "unknown")) {
-        int64_t safe_depth = MAX(mx_wire_integer(result, "safe_depth"),
-                                 mx_wire_integer(asked->result, "safe_depth"));
-        json_object_set_new(result, "safe_depth", json_integer(safe_depth));
-    }
+    mx_study *study = self->studies[asked->index];
+    json_t *result = study ? mx_study_run(study, slice, &was_cut_short)
+                           : mx_question_race(&asked, 1, slice, &was_cut_short);
+    mx_keep_safe_depth(result, asked->result);
     json_decref(asked->result);
     asked->result = result;
     asked->longest_slice = slice;
@@ -86,6 +85,7 @@ int mx_command_check(const mx_request *request)
 {
     guint count = request->queries->len;
     job self = {.questions = g_new(mx_question, count),
+                .studies = g_new0(mx_study *, count),
                 .count = count,
                 .open = count,
                 .allowance.deeds = MAX(request->options->explain, 0),
@@ -97,14 +97,18 @@ int mx_command_check(const mx_request *request)
         json_array_append_new(queries, mx_query_to_json(request, i));
     }
     mx_emit("queries", json_pack("{s:o}", "queries", queries));
+    for (guint i = 0; i < count && mx_request_has_bands(request); i++)
+        self.studies[i] = mx_study_new(&self.questions[i]);
     for (bool is_first = true; run_round(&self, is_first);)
         is_first = false;
     for (guint i = 0; i < count; i += group_size(&self, &self.questions[i]))
         mx_sharing_release(&self.questions[i], group_size(&self, &self.questions[i]));
     for (guint i = 0; i < count; i++) {
         mx_question_publish(&self.questions[i]);
+        mx_study_free(self.studies[i]);
         mx_question_clear(&self.questions[i]);
     }
+    g_free((void *)self.studies);
     g_free(self.questions);
     return EXIT_SUCCESS;
 }

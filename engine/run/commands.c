@@ -1,14 +1,55 @@
 #include "engine/run/commands.h"
 
+#include "engine/read/bands.h"
 #include "engine/run/events.h"
 #include "engine/solver/smt.h"
 
 #include <string.h>
 
-mx_flat *mx_request_flatten(const mx_request *request, guint index)
+static mx_band_options band_options_of(const mx_request *request)
+{
+    const mx_options *options = request->options;
+    return (mx_band_options){options->interval, options->gradient, options->assume_bounds};
+}
+
+bool mx_request_has_bands(const mx_request *request)
+{
+    return request->options->interval || request->options->gradient;
+}
+
+int mx_request_check_bands(const mx_request *request)
+{
+    if (request->options->assume_bounds && !mx_request_has_bands(request))
+        return mx_refuse_option("assume_bounds", "assume_bounds needs an interval or a gradient");
+    const mx_check *last = NULL;
+    for (guint i = 0; mx_request_has_bands(request) && i < request->queries->len; i++) {
+        const mx_query *query = request->queries->pdata[i];
+        if (query->check == last) /* it has the same variables */
+            continue;
+        last = query->check;
+        g_autoptr(mx_flat) flat = mx_flat_new(request->task->script, query);
+        mx_fault fault;
+        const char *option = mx_bands_read(request->task, flat, band_options_of(request), &fault);
+        if (option)
+            return mx_refuse_option(option, "%s", fault.message);
+    }
+    return 0;
+}
+
+mx_flat *mx_request_flatten_with_bands(const mx_request *request, guint index)
 {
     mx_flat *flat = mx_flat_new(request->task->script, request->queries->pdata[index]);
     flat->is_strict = !strcmp(request->options->semantics, "strict");
+    mx_fault fault;
+    const char *refused = mx_bands_read(request->task, flat, band_options_of(request), &fault);
+    g_assert(!refused);
+    return flat;
+}
+
+mx_flat *mx_request_flatten(const mx_request *request, guint index)
+{
+    mx_flat *flat = mx_request_flatten_with_bands(request, index);
+    mx_flat_apply_bands(flat);
     return flat;
 }
 

@@ -27,6 +27,7 @@ int mx_command_check(const mx_request *request);
 int mx_command_render(const mx_request *request);
 int mx_command_verify(const mx_request *request);
 int mx_command_convert(const mx_request *request);
+int mx_command_bounds(const mx_request *request);
 int mx_command_step(const mx_request *request);
 
 /* Reads a request for a step into `fields`, which lives in `arena`, and leaves its task in `body`.
@@ -37,9 +38,16 @@ int mx_step_unwrap(mx_arena *arena, GString *body, mx_sexp *fields);
  * Returns 0, or the exit status after an `error`. */
 int mx_request_read_claims(const mx_request *request, mx_claim_listener listener);
 
-/* The flat system of one of the selected queries, under the semantics that the options ask for. The
- * caller frees it. */
+bool mx_request_has_bands(const mx_request *request);
+/* Whether the options' bands fit each selected query. Returns 0, or the exit status after an
+ * `error`. */
+int mx_request_check_bands(const mx_request *request);
+
+/* The flat system of one of the selected queries, under the semantics and the checked bands that
+ * the options ask for. The caller frees it. */
 mx_flat *mx_request_flatten(const mx_request *request, guint index);
+/* The same with the bands read, but not applied. */
+mx_flat *mx_request_flatten_with_bands(const mx_request *request, guint index);
 
 /* A new {index, system, query}. */
 json_t *mx_query_to_json(const mx_request *request, guint index);

@@ -27,6 +27,7 @@ static const command commands[] = {
     {"check", TASK_WITH_QUERIES, mx_command_check},
     {"render", TASK_WITH_QUERIES, mx_command_render},
     {"verify", TASK_WITH_QUERIES, mx_command_verify},
+    {"bounds", TASK_WITH_QUERIES, mx_command_bounds},
     {"convert", TASK, mx_command_convert},
     {"step", TASK_IN_REQUEST, mx_command_step},
 };
@@ -170,6 +171,7 @@ static int run_on_source(const command *chosen, mx_request request, const GStrin
     request.queries = queries;
     /* A library of systems has no query, but a task with no command at all is a mistake. */
     int status = chosen->reads == TASK && task.commands.count ? 0 : select_queries(&request);
+    status = status ? status : mx_request_check_bands(&request);
     return status ? status : chosen->run(&request);
 }
 

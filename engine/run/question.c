@@ -2,7 +2,6 @@
 
 #include "engine/run/events.h"
 #include "engine/run/explain.h"
-#include "engine/run/race.h"
 #include "proto/wire.h"
 
 static const mx_query *query_of(const mx_question *asked)
@@ -40,6 +39,10 @@ static void emit_about(const mx_question *asked, const char *kind, json_t *field
 static void on_progress(void *listener, json_t *progress)
 {
     const mx_question *asked = listener;
+    if (asked->stage) { /* the safe depth of a stage's model is not the query's */
+        json_object_del(progress, "safe_depth");
+        json_object_set_new(progress, "stage", json_string(asked->stage));
+    }
     int64_t safe_depth =
         MAX(mx_wire_integer(progress, "safe_depth"), mx_wire_integer(asked->result, "safe_depth"));
     json_object_set_new(progress, "safe_depth", json_integer(safe_depth));
@@ -58,7 +61,11 @@ void mx_question_warn(mx_question *asked, const char *kind, const char *message)
 
 static void on_warning(void *listener, const char *kind, const char *message)
 {
-    mx_question_warn(listener, kind, message);
+    mx_question *asked = listener;
+    bool is_abstract = g_strcmp0(asked->stage, MX_ABSTRACT_STAGE) == 0;
+    g_autofree char *whole =
+        g_strconcat(is_abstract ? "in the abstract model, " : "", message, NULL);
+    mx_question_warn(asked, kind, whole);
 }
 
 static void on_deed(void *listener, const char *engine, json_t *deed)
@@ -67,6 +74,26 @@ static void on_deed(void *listener, const char *engine, json_t *deed)
     json_t *fields = --asked->allowance->deeds ? json_incref(deed) : mx_explain_truncation();
     json_object_set_new(fields, "engine", json_string(engine));
     emit_about(asked, "explain", fields);
+}
+
+mx_race mx_question_prepare_race(mx_question *asked, mx_flat **flats, guint count,
+                                 const GArray *entrants, int64_t deadline)
+{
+    const mx_options *options = asked->request->options;
+    return (mx_race){.attempt = {.flats = flats,
+                                 .flat_count = count,
+                                 .bound = options->bound,
+                                 .deeds = count == 1 ? asked->allowance->deeds : 0},
+                     .entrants = entrants,
+                     .cores = (unsigned)options->cores,
+                     .memory = (size_t)options->memory << 20,
+                     .deadline = deadline,
+                     .next_progress = &asked->allowance->next_progress,
+                     .on_progress =
+                         count == 1 ? on_progress : NULL, /* a product's depth is no one query's */
+                     .on_warning = on_warning,
+                     .on_deed = on_deed,
+                     .listener = asked};
 }
 
 json_t *mx_question_race(mx_question *const *asked, guint count, int64_t slice, bool *was_cut_short)
@@ -78,20 +105,7 @@ json_t *mx_question_race(mx_question *const *asked, guint count, int64_t slice, 
         g_ptr_array_add(owned, mx_request_flatten(asked[i]->request, asked[i]->index));
     mx_flat **flats = (mx_flat **)owned->pdata;
     g_autoptr(GArray) entrants = mx_portfolio_choose(options->engine, flats, count);
-    mx_race race = {.attempt = {.flats = flats,
-                                .flat_count = count,
-                                .bound = options->bound,
-                                .deeds = count == 1 ? asked[0]->allowance->deeds : 0},
-                    .entrants = entrants,
-                    .cores = (unsigned)options->cores,
-                    .memory = (size_t)options->memory << 20,
-                    .deadline = start + slice,
-                    .next_progress = &asked[0]->allowance->next_progress,
-                    .on_progress =
-                        count == 1 ? on_progress : NULL, /* a product's depth is no one query's */
-                    .on_warning = on_warning,
-                    .on_deed = on_deed,
-                    .listener = asked[0]};
+    mx_race race = mx_question_prepare_race(asked[0], flats, count, entrants, start + slice);
     json_t *result = mx_race_run(&race, was_cut_short);
     for (guint i = 0; i < count; i++)
         asked[i]->spent += g_get_monotonic_time() - start;

@@ -3,6 +3,9 @@
 #define MX_RUN_QUESTION_H
 
 #include "engine/run/commands.h"
+#include "engine/run/race.h"
+
+#define MX_ABSTRACT_STAGE "abstract"
 
 /* What a job may still tell, which its questions share. */
 typedef struct {
@@ -19,12 +22,17 @@ typedef struct {
     json_t *result; /* the best so far; NULL once published */
     json_t *warnings;
     int64_t spent, longest_slice;
-    bool is_settled; /* more time would not change its verdict */
+    const char *stage; /* of an abstraction, while a race runs on one of its models */
+    bool is_settled;   /* more time would not change its verdict */
 } mx_question;
 
 void mx_question_init(mx_question *asked, const mx_request *request, guint index,
                       mx_allowance *allowance);
 void mx_question_clear(mx_question *asked);
+
+/* A race under the job's options, whose events tell of this question. It borrows the arguments. */
+mx_race mx_question_prepare_race(mx_question *asked, mx_flat **flats, guint count,
+                                 const GArray *entrants, int64_t deadline);
 
 /* Runs the engines on one question, or on several together, for at most `slice`. Returns a new
  * result, as mx_race_run does. */

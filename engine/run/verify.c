@@ -4,6 +4,7 @@
 #include "engine/evidence/certify.h"
 #include "engine/run/events.h"
 #include "engine/run/gaps.h"
+#include "proto/wire.h"
 
 typedef struct {
     const mx_request *request;
@@ -60,6 +61,9 @@ static void take(void *context, mx_claim *claim)
     json_object_set_new(report, "verdict", json_string(mx_claim_kinds[claim->kind].verdict));
     if (claim->kind == MX_UNKNOWN_CLAIM)
         return;
+    g_autofree char *assumed = mx_flat_assumed_bands(claim->flat);
+    if (assumed)
+        json_object_set_new(report, "assumes", mx_wire_string(assumed));
     mx_fault fault = {0};
     mx_finding finding = check_claim(claim, report, &fault);
     json_object_update_new(report, json_pack("{s:s, s:s}", "finding", names[finding], "semantics",

@@ -105,6 +105,9 @@ static void write_heading(GString *out, const mx_flat *flat, const mx_row *row)
                            "; vN.NAME@I is a variable or a monitor in state I.\n",
                            query, system, flat->is_strict ? " under strict semantics" : "",
                            G_N_ELEMENTS(obligations), row->k);
+    g_autofree char *assumed = mx_flat_assumed_bands(flat);
+    if (assumed)
+        g_string_append_printf(out, "; This rests on assumed bounds: %s\n", assumed);
     if (row->safety->rounds)
         g_string_append_printf(out, "; The goal is %u rounds of the fairness conditions.\n",
                                row->safety->rounds);

@@ -12,6 +12,15 @@ void mx_response_finish(mx_response_writer *writer)
     writer->check = NULL;
 }
 
+static void write_string(GString *out, const char *keyword, const char *text)
+{
+    if (!text)
+        return;
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "\"", "\"\"", 0);
+    g_string_append_printf(out, " :%s \"%s\"\n", keyword, escaped->str);
+}
+
 static void open_response(mx_response_writer *writer, const mx_flat *flat)
 {
     mx_response_finish(writer);
@@ -20,6 +29,10 @@ static void open_response(mx_response_writer *writer, const mx_flat *flat)
     g_string_append_printf(writer->out, "(check-system-response\n :verbosity %s\n%s",
                            writer->is_compact ? "compact" : "full",
                            flat->is_strict ? " :semantics strict\n" : "");
+    write_string(writer->out, "interval", flat->band_options.interval);
+    write_string(writer->out, "gradient", flat->band_options.gradient);
+    if (flat->band_options.are_assumed)
+        g_string_append(writer->out, " :assume-bounds true\n");
 }
 
 static void write_trail(const mx_response_writer *writer, const mx_claim *claim, const char *kind,

@@ -4,7 +4,7 @@
 #include "engine/model/value.h"
 #include "engine/write/smtlib.h"
 
-static json_t *value_to_json(mx_terms *terms, mx_term value)
+json_t *mx_value_to_json(mx_terms *terms, mx_term value)
 {
     g_autoptr(GString) text = g_string_new("");
     mx_write_value(text, terms, value);
@@ -17,7 +17,7 @@ static json_t *state_to_json(const mx_flat *flat, const mx_map *state)
     for (uint32_t i = 0; i < flat->variables.count; i++) {
         mx_term variable = flat->variables.items[i];
         json_object_set_new(values, mx_flat_name(flat, variable),
-                            value_to_json(flat->terms, mx_map_get(state, variable)));
+                            mx_value_to_json(flat->terms, mx_map_get(state, variable)));
     }
     return values;
 }
@@ -99,7 +99,7 @@ static void add_rigid_values(const mx_flat *flat, const mx_map *rigid, json_t *c
         if (symbol->arity == 0) {
             json_object_set_new(
                 constants, symbol->name,
-                value_to_json(terms, value ? value : mx_value_default(terms, symbol->sort)));
+                mx_value_to_json(terms, value ? value : mx_value_default(terms, symbol->sort)));
         } else {
             take_points(terms, &all, declared, &points);
             json_array_append_new(functions,

@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+json_t *mx_value_to_json(mx_terms *terms, mx_term value);
 /* `met_at` is from mx_replay; NULL for states that are not a real run. */
 json_t *mx_trace_to_json(const mx_flat *flat, const mx_trace *trace, const mx_list *met_at);
 json_t *mx_certificate_to_json(const mx_flat *flat, const mx_safety *safety,

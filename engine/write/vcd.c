@@ -262,6 +262,10 @@ void mx_write_vcd(GString *out, const mx_flat *flat, const mx_design *design, co
     g_array_set_clear_func(waveforms, clear_waveform);
     dump vcd = {out, flat, design, trace, trace->length + trace->has_successor, waveforms, {0}};
     g_string_append(out, "$version moxid " MX_VERSION " $end\n$timescale 1 ns $end\n");
+    g_autofree char *assumed = mx_flat_assumed_bands(flat);
+    if (assumed) /* a $ in a name could end the comment */
+        g_string_append_printf(out, "$comment This rests on assumed bounds: %s $end\n",
+                               g_strdelimit(assumed, "$", '_'));
     (design ? declare_design : declare_instances)(&vcd);
     declare_constants(&vcd);
     declare_shape(&vcd);

@@ -23,7 +23,21 @@ Test(proto, options_survive_a_trip_through_json)
     cr_assert(mx_options_from_json(&options, given, &complaint));
     MX_ASSERT_AT(mx_scratch_json(mx_options_to_json(&options)), "",
                  "{'engine': 'auto', 'timeout': 0.1, 'bound': 2147483647, 'cores': 2, 'memory': "
-                 "4096, 'name': 'é =&', 'semantics': 'standard', 'cache': false}");
+                 "4096, 'name': 'é =&', 'semantics': 'standard', 'assume_bounds': false, "
+                 "'cache': false}");
+    mx_options_clear(&options);
+}
+
+Test(proto, repeats_add_to_a_list_and_replace_other_options)
+{
+    mx_options options;
+    mx_options_init(&options);
+    g_autofree char *complaint = NULL;
+    for (const char *const *name = (const char *[]){"interval", "query", NULL}; *name; name++)
+        cr_assert(mx_options_set(&options, *name, "a:0..1", &complaint) &&
+                  mx_options_set(&options, *name, "b:2..3", &complaint));
+    cr_assert_str_eq(options.interval, "a:0..1,b:2..3");
+    cr_assert_str_eq(options.query, "b:2..3");
     mx_options_clear(&options);
 }
 
