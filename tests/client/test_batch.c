@@ -143,21 +143,22 @@ Test(batch, names_stay_text_in_csv_and_xml)
     const mx_program *moxi =
         BATCH("--engine=bmc", "--bound=3", "--expected=expected", "--csv=-", "--junit=out.xml");
     MX_ASSERT_EXIT(moxi, 2);
-    const mx_program *reader = PYTHON(
+    const char *read_csv =
         "import csv, sys\nfor row in csv.DictReader(open(sys.argv[1], newline='')):\n"
-        "  print(*map(row.get, 'file query verdict expected outcome length'.split()), sep='|')",
-        moxi->out_file);
+        "  print(*map(row.get, 'file query verdict expected outcome length'.split()), sep='|')";
+    const mx_program *reader = PYTHON(read_csv, moxi->out_file);
     cr_assert_str_eq(reader->out,
                      "'=1+1.moxi|'@SUM(\"<&>\",é)|reachable|unreachable|wrong|2\n"
                      "b\\x0a\\x1b\\xff\\uffff.moxi|'007|unknown||unknown|\n"
                      "c.moxi||error||error|\n"
                      "d.moxi|q|reachable||ok|0\n",
                      "%s", reader->out);
-    reader = PYTHON("import sys, xml.etree.ElementTree as tree\n"
-                    "suite, = tree.parse(sys.argv[1]).getroot()\n"
-                    "print(*map(suite.get, 'name tests failures errors skipped'.split()))\n"
-                    "for case in suite: print(case.get('name'), *(part.tag for part in case))",
-                    "out.xml");
+    const char *read_xml =
+        "import sys, xml.etree.ElementTree as tree\n"
+        "suite, = tree.parse(sys.argv[1]).getroot()\n"
+        "print(*map(suite.get, 'name tests failures errors skipped'.split()))\n"
+        "for case in suite: print(case.get('name'), *(part.tag for part in case))";
+    reader = PYTHON(read_xml, "out.xml");
     cr_assert_str_eq(reader->out,
                      "bmc 4 1 1 1\n@SUM(\"<&>\",é) (bmc) failure\n007 (bmc) skipped\n"
                      "c.moxi (bmc) error\nq (bmc)\n",

@@ -35,11 +35,11 @@ Test(expected, every_spelling_gives_the_same_rows)
         "file\tquery\texpected\na.moxi\tq\treachable\nsub/b, \"é\".moxi\t-\tunreachable\n",
         "\uFEFFfile,query,expected\r\na.moxi,q,reachable\r\n\"sub/b, \"\"é\"\".moxi\",,unreachable",
         "Expected;Query;FILE\rSAT;q;./a.moxi\r;;\rUnsat;;sub/b, \"e\u0301\".moxi\r",
-        "sep=,\nWeek 3, \"hard\" ones\n\n\"file\", \"query\", \"expected\",note\n"
-        " a.moxi , q\u00A0, \"reachable\" ,\"two\nlines\"\n# a comment\n"
-        "file,query,expected\n\"sub//b, \"\"é\"\".moxi\",-,unreachable\n\n",
-        "\tfile\tquery\texpected\tnote\n1\ta.moxi\tq\treachable\t\"a stray quote\n"
-        "2\tsub/b, \"é\".moxi\t\tunreachable\tand another\"\n",
+        ("sep=,\nWeek 3, \"hard\" ones\n\n\"file\", \"query\", \"expected\",note\n"
+         " a.moxi , q\u00A0, \"reachable\" ,\"two\nlines\"\n# a comment\n"
+         "file,query,expected\n\"sub//b, \"\"é\"\".moxi\",-,unreachable\n\n"),
+        ("\tfile\tquery\texpected\tnote\n1\ta.moxi\tq\treachable\t\"a stray quote\n"
+         "2\tsub/b, \"é\".moxi\t\tunreachable\tand another\"\n"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         cr_assert_str_eq(read_table(tables[i]), "a:q=reachable b:*=unreachable ", "%s\n%s",
