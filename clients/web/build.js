@@ -1,7 +1,7 @@
 // Bundles the IDE into the flat folder given, with the licences of the libraries in the bundle.
 import { build } from "esbuild";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 if (process.argv.length !== 3) {
@@ -11,9 +11,12 @@ if (process.argv.length !== 3) {
 const outdir = resolve(process.argv[2]);
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
-const examples = readdirSync("../../examples")
-  .filter((name) => /\.(moxi|btor2|aag|vmt)$/.test(name))
-  .map((name) => ({ name, text: readFileSync(join("../../examples", name), "utf8") }));
+const examples = readdirSync("../../examples", { recursive: true })
+  .filter((path) => /\.(moxi|btor2|aag|vmt)$/.test(path))
+  .map((path) => ({
+    name: basename(path),
+    text: readFileSync(join("../../examples", path), "utf8"),
+  }));
 
 const { metafile } = await build({
   entryPoints: { app: "src/main.tsx", index: "src/index.html", icon: "src/icon.svg" },

@@ -94,12 +94,27 @@ for (const [name, content, button, witness] of [
   ["gate.aig", BINARY_AIGER, "AIGER witness", /^1\nb0\n0\n11\n/],
   ["count.vmt", VMT, "Witness", /:result sat/],
 ])
-  test(`${name} opens, runs and gives its own witness`, async ({ ide, page }) => {
+  test(`${name} runs, gives its own witness and is simulated`, async ({ ide, page }) => {
     await ide.open(name, content);
     await ide.run();
     await expect(page.locator(".verdict")).toContainText("reachable in 1 step");
     expect((await ide.download(button)).text).toMatch(witness);
+    await ide.press("Simulate from here");
+    await ide.press("Step");
+    await expect(ide.panel).toContainText("Step 1 of 1");
   });
+
+test("binary AIGER is checked as it is, until its text is edited", async ({ ide, page }) => {
+  await ide.open("gate.aig", BINARY_AIGER);
+  await expect(ide.editor).toContainText("define-system");
+  await page.reload();
+  await expect(page.getByText("This is binary AIGER")).toBeVisible();
+  await ide.editor.press("Enter");
+  await expect(page.getByText("This is binary AIGER")).toBeHidden();
+  await ide.run();
+  await expect(ide.button("VCD")).toBeVisible();
+  await expect(ide.button("AIGER witness")).toBeHidden();
+});
 
 test("a model of 1 MB stays editable", async ({ ide, page }) => {
   const text = large(1 << 20);

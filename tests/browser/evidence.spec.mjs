@@ -1,5 +1,5 @@
 import { expect, read, test } from "./support/ide.mjs";
-import { crossing, longAndWide } from "./support/models.mjs";
+import { crossing, cycle, longAndWide } from "./support/models.mjs";
 
 test("a trace is a waveform and a table, in any radix @smoke", async ({ ide, page }) => {
   await ide.run();
@@ -78,6 +78,17 @@ test("a proof shows its invariant and its obligations", async ({ ide, page }) =>
   await expect(ide.panel.locator(".obligations b")).toHaveText(["Base", "Step", "Goal"]);
   await expect(ide.panel).toContainText("No state in which it holds meets overflowing");
   expect((await ide.download("Certificate")).text.match(/\(check-sat\)/g)).toHaveLength(3);
+});
+
+test("an exhaustive proof gives its number of states, and no certificate", async ({ ide }) => {
+  await ide.write(cycle(9999));
+  await ide.setOptions({ engine: "explicit" });
+  await ide.run();
+  await expect(ide.verdict("escapes")).toContainText("No run reaches beyond");
+  await expect(ide.panel).toContainText("went through 10,000 states");
+  await expect(ide.panel.locator(".obligations b")).toHaveText(["Base", "Step", "Goal"]);
+  await expect(ide.button("Certificate")).toBeHidden();
+  expect((await ide.download("Witness")).text).toContain(":proof exhaustive");
 });
 
 test("a failed induction is marked as not a real run", async ({ ide }) => {

@@ -11,6 +11,7 @@ if (!executablePath) throw new Error("chromium is not on PATH; set CHROMIUM to i
 
 export default {
   outputDir: join(build, "tests/browser/results"),
+  testMatch: process.env.BENCH ? "*.bench.mjs" : "*.spec.mjs",
   reporter: "list",
   forbidOnly: true,
   workers: 1,

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { expect, test } from "./support/ide.mjs";
-import { endless, stairs } from "./support/models.mjs";
+import { cycle, endless, stairs } from "./support/models.mjs";
 
 test("a first visit gets to verdicts with one click @smoke", async ({ ide, page }) => {
   await ide.press("Check this model");
@@ -25,6 +25,17 @@ test("a run shows its depth, and can be cancelled @smoke", async ({ ide, page, d
   await expect(ide.verdict("near")).toContainText("Reachable");
   const { jobs } = await (await page.request.get(`${daemon.url}v1/jobs`)).json();
   expect(jobs.map(({ status }) => status)).toEqual(["cancelled"]);
+});
+
+test("a search that lists states shows how many, and how fast", async ({ ide }) => {
+  await ide.write(cycle(2 ** 40));
+  await ide.setOptions({ engine: "explicit" });
+  await ide.press("Run");
+  await expect(ide.verdict("escapes")).toContainText(
+    /explicit at [\d,]+ states, depth [\d,]+, [\d.]+[KM]? a second/,
+  );
+  await ide.press("Cancel");
+  await expect(ide.verdict("escapes")).toContainText("Stopped");
 });
 
 test("a warning stands beside its verdict", async ({ ide }) => {

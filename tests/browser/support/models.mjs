@@ -12,6 +12,13 @@ export const stairs = `
   :trans (and (< floor 2) (= floor' (ite climb (+ floor 1) floor))))
 (check-system stairs :reachable (at_top (= floor 2)) :query (top (at_top)))`;
 
+/** It counts from 0 to `last` and starts again, so it has `last` + 1 states and misses its goal. */
+export function cycle(last) {
+  return `(define-system cycle :output ((n (_ BitVec 48))) :init (= n (_ bv0 48))
+  :trans (= n' (ite (= n (_ bv${last} 48)) (_ bv0 48) (bvadd n (_ bv1 48)))))
+(check-system cycle :reachable (beyond (= n (_ bv${last + 9} 48))) :query (escapes (beyond)))`;
+}
+
 /** The only trace has `steps` steps, and `width` variables that mostly differ from step to step. */
 export function longAndWide(steps, width) {
   const others = Array.from({ length: width - 1 }, (_, at) => at + 1);

@@ -1,6 +1,6 @@
 // A walk through every view and dialog.
 import { expect, read } from "./ide.mjs";
-import { crossing, endless } from "./models.mjs";
+import { crossing, cycle, endless } from "./models.mjs";
 
 /** Awaits `look(name)` at each. */
 export async function tour(ide, look) {
@@ -27,6 +27,7 @@ export async function tour(ide, look) {
   await ide.verdict("collision").click();
   await stop("proof", panel.locator(".invariant"));
   await ide.tab("States");
+  await expect(panel.locator(".box").first()).toBeInViewport();
   await stop("states", panel.locator(".box"));
   await ide.tab("Blocks");
   await stop("blocks", panel.locator(".part"));
@@ -44,6 +45,11 @@ export async function tour(ide, look) {
   }
   await ide.tab("History");
   await stop("history", panel.getByRole("listitem"));
+
+  await ide.open("cycle.moxi", cycle(9999));
+  await ide.setOptions({ engine: "explicit" });
+  await ide.run();
+  await stop("exhaustive", panel.getByText("Exhaustive search"));
 
   await ide.open("endless.moxi", endless);
   await ide.setOptions({ engine: "bmc" });

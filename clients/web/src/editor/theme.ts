@@ -18,6 +18,8 @@ const chrome = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
   ".cm-content": { padding: "0.6rem 0", caretColor: "var(--text)" },
+  // What wraps is indented, so that it does not look like a new command.
+  ".cm-line": { paddingLeft: "calc(6px + 4ch)", textIndent: "-4ch" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { padding: "0 0.5rem 0 0.8rem" },
   ".cm-activeLine, .cm-activeLineGutter": { background: "transparent" },

@@ -2,7 +2,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import { Maximize2, Minimize2 } from "lucide-preact";
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button } from "./controls";
 import { classes, clip } from "./words";
 
@@ -61,7 +61,9 @@ function curve(points: Point[]): string {
   const at = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
   const parts = points.map((point, index) => {
     const next = points[index + 1];
-    if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${at(point)}`;
+    if (index === 0) return `M${at(point)}`;
+    // A last piece of no length would turn the arrowhead sideways.
+    if (!next) return index === 1 ? `L${at(point)}` : "";
     const middle = { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
     return `Q${at(point)} ${at(index === points.length - 2 ? next : middle)}`;
   });
@@ -144,6 +146,17 @@ function BoxShape({ box, at }: { box: Box; at: Point & Size }): JSX.Element {
 export function Diagram({ picture, label }: { picture: Picture; label: string }): JSX.Element {
   const placed = useMemo(() => place(picture), [picture]);
   const [isFitted, setFitted] = useState(false);
+  const canvas = useRef<HTMLDivElement>(null);
+  // A wide picture's corner may be empty, so the view starts at its first box.
+  useLayoutEffect(() => {
+    const [view, box] = [canvas.current, canvas.current?.querySelector(".box")];
+    if (!view || !box) return;
+    const [outer, inner] = [view.getBoundingClientRect(), box.getBoundingClientRect()];
+    view.scrollBy(
+      inner.left - outer.left - (outer.width - inner.width) / 2,
+      inner.top - outer.top - outer.height / 4,
+    );
+  }, [placed, isFitted]);
   return (
     <div class="diagram">
       <Button
@@ -152,7 +165,7 @@ export function Diagram({ picture, label }: { picture: Picture; label: string })
         look="icon"
         onClick={() => setFitted(!isFitted)}
       />
-      <div class={classes("canvas", isFitted && "fitted")} tabindex={0}>
+      <div ref={canvas} class={classes("canvas", isFitted && "fitted")} tabindex={0}>
         <svg
           role="group"
           aria-label={label}

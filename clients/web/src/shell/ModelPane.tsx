@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Place } from "../api/types";
 import { goTo, mountEditor } from "../editor/editor";
-import { Button, Segments, Select } from "../parts/controls";
+import { Button, Note, Segments, Select } from "../parts/controls";
 import { Fault } from "../parts/Fault";
 import { description, fault, task } from "../state/analysis";
 import { runDraft } from "../state/current";
@@ -103,6 +103,15 @@ function Outline(): JSX.Element {
   );
 }
 
+function BinaryNote(): JSX.Element | null {
+  if (!draft.value.binary) return null;
+  return (
+    <Note kind="info">
+      This is binary AIGER, shown as MoXI. The file itself is checked, until you edit this text.
+    </Note>
+  );
+}
+
 export function FileName(): JSX.Element {
   return (
     <input
@@ -124,6 +133,7 @@ export function ModelPane(): JSX.Element {
   return (
     <section class="pane model" aria-label="Editor">
       <RunBar />
+      <BinaryNote />
       <div ref={host} class="editor" />
       <div class="status">
         <Outline />

@@ -24,10 +24,12 @@ function open(draft: Draft): void {
   pane.value = draft.lesson ? "lesson" : "model";
 }
 
-/** The first sentence of a model's first comment. */
+/** The start of a model's first comment, up to the end of a sentence. */
 function summaryOf(text: string): string {
-  const comment = /(^;.*\n)+/m.exec(text)?.[0].replace(/(^|\n);?\s*/g, " ") ?? "";
-  return /.*?\.(?=\s)/.exec(comment)?.[0] ?? comment;
+  // AIGER has its comments at the end, after a line "c".
+  const lines = /(^;.*\n)+|(?<=^c\n)[^]*/m.exec(text)?.[0] ?? "";
+  const comment = lines.replace(/(^|\n);?\s*/g, " ");
+  return /.{25,}?\.(?=\s)/.exec(comment)?.[0] ?? comment;
 }
 
 export function OpenDialog(): JSX.Element {

@@ -90,6 +90,8 @@ function Candidates({ reply, from, isPending, onTake }: CandidatesProps): JSX.El
                   disabled={isPending}
                   onClick={() => onTake(state)}
                 />
+                {/* The goals' names, in the last column, may be out of view. */}
+                {state.reached.length > 0 && <Flag aria-hidden />}
               </td>
               {shown.map((name) => {
                 const term = rows[index]?.[name] ?? "";

@@ -89,6 +89,8 @@ export function Frames({ events }: { events: Explanation[] }): JSX.Element {
       <p class="muted small">
         A lemma is true of every state within so many steps, and so in the earlier frames too. An
         obligation is a set of states that lead to the goal, and must be ruled out.
+        {lemmas.some(({ formula }) => /\w!\S/.test(formula)) &&
+          " A name with ! is the checker’s own note of what a run has met so far."}
       </p>
     </>
   );
