@@ -142,7 +142,8 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
         attempt->report(attempt->listener, json_pack("{s:n}", "claimed"));
         return false;
     }
-    bool advises = json_object_get(result, "certificate") || !g_strcmp0(search.reason, "bound");
+    bool advises = !attempt->skips_advice &&
+                   (json_object_get(result, "certificate") || !g_strcmp0(search.reason, "bound"));
     if (advises)
         json_object_set_new(result, "advice_follows", json_true());
     attempt->report(attempt->listener, result);

@@ -16,6 +16,7 @@ typedef struct {
     bool solves_branches; /* as in mx_search */
     mx_means means;
     bool counts_rounds; /* with fairness: seek a bound on its rounds, not a lasso */
+    bool skips_advice;  /* does not look for signs that a result is vacuous */
     int64_t bound;
     int64_t deeds; /* how many to report */
     mx_gauge *gauge;

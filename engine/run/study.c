@@ -18,6 +18,8 @@
 /* Each is a least time in microseconds, and a divisor of the time at hand. */
 enum { FIRST_TRY = 1000000, FIRST_TRY_PART = 16, SIDE_EFFORT = 2000000, SIDE_EFFORT_PART = 10 };
 
+enum { INDUCTION_SHARE = 20 };
+
 typedef struct {
     int64_t longest_slice;
     bool is_over;
@@ -59,6 +61,18 @@ static GArray *entrants_for(const attempts *at, const char *engine, mx_flat *fla
     return entrants;
 }
 
+/* Bounds are most often inductive as they stand. */
+static void favour_induction(GArray *entrants)
+{
+    for (guint i = 0; i < entrants->len; i++) {
+        mx_entrant entrant = g_array_index(entrants, mx_entrant, i);
+        if (g_str_equal(entrant.engine, "kind")) {
+            entrant.share = MAX(entrant.share, INDUCTION_SHARE);
+            g_array_prepend_val(g_array_remove_index(entrants, i), entrant);
+        }
+    }
+}
+
 /* Races again without an engine whose certificate cannot be joined. */
 static json_t *search(mx_study *self, mx_stage stage, mx_flat *flat, const char *engine,
                       int64_t bound, int64_t deadline, bool *was_cut_short)
@@ -67,8 +81,11 @@ static json_t *search(mx_study *self, mx_stage stage, mx_flat *flat, const char 
         g_autoptr(GArray) entrants = entrants_for(&self->at[stage], engine, flat);
         if (entrants->len == 0)
             return mx_unknown("incomplete", "the engine's proof is not an invariant");
+        if (stage == MX_STAGE_BOUNDS)
+            favour_induction(entrants);
         mx_race race = mx_question_prepare_race(self->asked, &flat, 1, entrants, deadline);
         race.attempt.bound = bound;
+        race.attempt.skips_advice = stage != MX_STAGE_ABSTRACT;
         if (stage != MX_STAGE_ABSTRACT)
             race.attempt.deeds = 0;
         json_t *result = mx_race_run(&race, was_cut_short);
