@@ -48,6 +48,8 @@ char *mx_report_progress(const json_t *progress)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s at depth %" G_GINT64_FORMAT, mx_wire_text(progress, "query"),
                     mx_wire_text(progress, "engine"), mx_wire_integer(progress, "depth"));
+    if (*mx_wire_text(progress, "stage"))
+        g_string_append_printf(text, " (%s stage)", mx_wire_text(progress, "stage"));
     static const char *const figures[][2] = {{"states", ""}, {"states_per_second", "/s"}};
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         const json_t *figure = json_object_get(progress, figures[i][0]);

@@ -113,6 +113,9 @@ Test(display, progress_counts_states_if_the_engine_does)
     g_autofree char *plain =
         mx_report_progress(mx_parse("{'query': 'q', 'engine': 'bmc', 'depth': 3}"));
     cr_assert_str_eq(plain, "q: bmc at depth 3");
+    g_autofree char *staged = mx_report_progress(
+        mx_parse("{'query': 'q', 'engine': 'bmc', 'depth': 3, 'stage': 'bounds'}"));
+    cr_assert_str_eq(staged, "q: bmc at depth 3 (bounds stage)");
     g_autofree char *counted =
         mx_report_progress(mx_parse("{'query': 'q', 'engine': 'explicit', 'depth': 12,"
                                     " 'states': 4200000, 'states_per_second': 1000}"));

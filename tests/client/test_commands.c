@@ -84,3 +84,22 @@ Test(commands, bad_usage_names_its_cause)
         MX_ASSERT_HAS(cases[i].moxi->err, cases[i].cause);
     }
 }
+
+Test(commands, check_tells_what_became_of_bounds)
+{
+    mx_scratch_write("a.moxi", "(define-system plant :output ((x Int)) :init (= x 0)\n"
+                               "  :trans (= x' (ite (< x 3) (+ x 1) 0)))\n"
+                               "(define-system main :output ((x Int)) :subsys (p (plant x)))\n"
+                               "(check-system main :reachable (r (= x 5)) :query (q (r)))\n");
+    const mx_program *moxi = MX_MOXI_RUN("check", "a.moxi", "--interval=x:0..2", "--gradient=x:3",
+                                         "--gradient=x:4", "--assume_bounds=true");
+    MX_ASSERT_EXIT(moxi, 0);
+    MX_ASSERT_MATCH(moxi->out, "^  ASSUMING, without proof: interval x:0..2 .*x:3");
+    moxi = MX_MOXI_RUN("check", "a.moxi", "--interval=x:0..2");
+    MX_ASSERT_EXIT(moxi, 3);
+    MX_ASSERT_MATCH(moxi->out, "breaks the interval of x at step 3\n.*\n  x +0 +1 +2 +3$");
+    moxi = MX_MOXI_RUN("check", "a.moxi", "--interval=x:0..9");
+    MX_ASSERT_EXIT(moxi, 3);
+    MX_ASSERT_MATCH(moxi->out, "NOT A REAL RUN.\n.*\n  x +0 +5$");
+    MX_ASSERT_HAS(moxi->out, "  step 1 breaks :trans of p, on line 2\n");
+}
