@@ -167,6 +167,13 @@ static mx_term signed_quotient_overflows(mx_terms *terms, mx_term a, mx_term b)
     return mx_binary(terms, MX_AND, is_least, is_all_ones(terms, b));
 }
 
+/* An unsigned quotient is never above its dividend. */
+static mx_term never_overflows(mx_terms *terms G_GNUC_UNUSED, mx_term a G_GNUC_UNUSED,
+                               mx_term b G_GNUC_UNUSED)
+{
+    return MX_FALSE;
+}
+
 static const mx_btor2_operator operators[] = {
     {"not", 1, .op = MX_BV_NOT},
     {"and", 2, .op = MX_BV_AND},
@@ -220,6 +227,7 @@ static const mx_btor2_operator operators[] = {
     {"ssubo", 2, .binary = signed_difference_overflows},
     {"umulo", 2, MX_BTOR2_PRODUCT, .binary = unsigned_product_overflows},
     {"smulo", 2, MX_BTOR2_PRODUCT, .binary = signed_product_overflows},
+    {"udivo", 2, .binary = never_overflows},
     {"sdivo", 2, .binary = signed_quotient_overflows},
 
     {"read", 2, MX_BTOR2_CELL, .op = MX_SELECT},

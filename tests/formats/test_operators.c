@@ -72,6 +72,8 @@ static const struct {
     ROW("ssubo 1 5 6", "(distinct (sx (bvsub a b)) (bvsub (sx a) (sx b)))"),
     ROW("umulo 1 5 6", "(distinct (ux (bvmul a b)) (bvmul (ux a) (ux b)))"),
     ROW("smulo 1 5 6", "(distinct (sx (bvmul a b)) (bvmul (sx a) (sx b)))"),
+    ROW("udivo 1 5 6",
+        "(and (distinct b (bvsub b b)) (distinct (ux (bvudiv a b)) (bvudiv (ux a) (ux b))))"),
     ROW("sdivo 1 5 6", "(distinct (sx (bvsdiv a b)) (bvsdiv (sx a) (sx b)))"),
     ROW("zero 2", "(bvsub one one)"),
     ROW("one 2", "one"),

@@ -111,7 +111,7 @@ Test(btor2, faults_have_their_place)
     REFUSES(BIT "3 and 2 2 2", "3:7", "the id of a sort");
     REFUSES(BIT "3 bad 2 a b", "3:11", "the end of the line, not 'b'");
     REFUSES(BIT "2 zero 1", "3:1", "already in use");
-    REFUSES(BIT "3 udivo 1 2 2", "3:3", "not 'udivo'");
+    REFUSES(BIT "3 udivv 1 2 2", "3:3", "not 'udivv'");
     REFUSES(BIT "3 sort bitvec 0", "3:3", "1 to 65536 bits");
     REFUSES(BIT "3 sort bitvec 4294967297", "3:15", "a width");
     REFUSES(BIT "3 uext 1 2 4294967295", "3:3", "limit on width");
