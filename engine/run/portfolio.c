@@ -23,7 +23,7 @@ static const row schedule[] = {
     {ANY, FINDS, {"bmc", mx_run_bmc, .share = 4}},
     {CIRCUIT, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 6}},
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"ic3", mx_run_word_ic3, .share = 10}},
-    {CIRCUIT, PROVES, {"explicit", mx_run_explicit, .share = 24}},
+    {CIRCUIT, PROVES, {"explicit", mx_run_explicit, .share = 60}},
     {CIRCUIT, FINDS, {"simulation", mx_run_simulation, .share = 4}},
     {CIRCUIT, PROVES, {"kind", mx_run_kind_step, .share = 1}},
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"kind", mx_run_kind_step, .share = 3}},
@@ -33,6 +33,7 @@ static const row schedule[] = {
     {CIRCUIT | PROGRAM, FINDS, {"bmc", mx_run_striding_bmc, .share = 1, .solves_branches = true}},
     {PROGRAM, FINDS, {"simulation", mx_run_simulation, .share = 1, .solves_branches = true}},
     {CIRCUIT, PROVES, {"ic3", mx_run_word_ic3, .share = 1}},
+    {CIRCUIT, PROVES, {"bdd", mx_run_bdd, .share = 3}},
 };
 
 static bool has_branches(const mx_flat *flat)

@@ -24,7 +24,9 @@ typedef struct {
     mx_worker worker;
     int report_pipe; /* in the worker */
     bool is_chosen, is_over;
-    double served;  /* time on a core, over its share */
+    unsigned width; /* the cores that it takes up in this turn */
+    double served;  /* time on cores, over its share */
+    double seconds; /* for which it has run */
     json_t *claim;  /* while its evidence is being checked */
     json_t *result; /* once it is over */
     int64_t shown_depth, shown_states;
@@ -34,8 +36,9 @@ typedef struct {
     const mx_race *race;
     runner *runners;
     guint count, next_to_show;
-    mx_gauge *gauges; /* shared with the workers */
-    json_t *answer;   /* borrowed from a runner */
+    mx_gauge *gauges;                 /* shared with the workers */
+    _Atomic unsigned *threads_in_use; /* likewise, in the same mapping */
+    json_t *answer;                   /* borrowed from a runner */
     json_t *failed_induction;
 } track;
 
@@ -132,13 +135,13 @@ static void listen_to(track *state, runner *self)
     }
 }
 
-/* A check of evidence goes first, since it is likely to end the race; then whoever has had least.
- */
-static runner *most_deserving(const track *state)
+/* Of those that fit, a check of evidence goes first, since it is likely to end the race; then
+ * whoever has had least. */
+static runner *most_deserving(const track *state, unsigned free_cores)
 {
     runner *best = NULL;
     for (runner *self = state->runners; self < state->runners + state->count; self++)
-        if (!self->is_over && !self->is_chosen &&
+        if (!self->is_over && !self->is_chosen && self->width <= free_cores &&
             (!best ||
              (!self->claim != !best->claim ? self->claim != NULL : self->served < best->served)))
             best = self;
@@ -149,10 +152,12 @@ static runner *most_deserving(const track *state)
 static bool assign_cores(track *state)
 {
     bool any = false;
-    for (guint i = 0; i < state->count; i++)
+    for (guint i = 0; i < state->count; i++) {
         state->runners[i].is_chosen = false;
+        state->runners[i].width = CLAMP(state->threads_in_use[i], 1, state->race->cores);
+    }
     runner *self = NULL;
-    for (unsigned core = 0; core < state->race->cores && (self = most_deserving(state));) {
+    for (unsigned free_cores = state->race->cores; (self = most_deserving(state, free_cores));) {
         if (!self->worker.pid && !mx_worker_start(&self->worker, work, self)) {
             g_autofree char *detail =
                 g_strdup_printf("cannot start %s: %s", self->entrant->engine, g_strerror(errno));
@@ -160,7 +165,7 @@ static bool assign_cores(track *state)
             continue;
         }
         self->is_chosen = any = true;
-        core++;
+        free_cores -= self->width;
     }
     for (guint i = 0; i < state->count; i++)
         mx_worker_pause(&state->runners[i].worker, !state->runners[i].is_chosen);
@@ -190,7 +195,7 @@ static void show_progress(track *state, int64_t now)
             json_pack("{s:s, s:I, s:I}", "engine", self->entrant->engine, "depth",
                       (json_int_t)depth, "safe_depth", (json_int_t)safe_depth(state));
         if (states >= 0) {
-            double seconds = MAX(self->served * self->entrant->share, 1) / G_USEC_PER_SEC;
+            double seconds = MAX(self->seconds, 1e-6);
             json_object_set_new(progress, "states", json_integer(states));
             json_object_set_new(progress, "states_per_second",
                                 json_integer((json_int_t)MIN((double)states / seconds, 1e18)));
@@ -211,8 +216,10 @@ static void take_turn(track *state, int64_t from, int64_t until)
     double elapsed = (double)(g_get_monotonic_time() - from);
     for (guint i = 0; i < state->count && !state->answer; i++) {
         runner *self = &state->runners[i];
-        if (self->is_chosen)
-            self->served += elapsed / self->entrant->share;
+        if (self->is_chosen) {
+            self->served += elapsed * self->width / self->entrant->share;
+            self->seconds += elapsed / G_USEC_PER_SEC;
+        }
         if (ready > 0 && pipes[i].revents)
             listen_to(state, self);
     }
@@ -259,17 +266,20 @@ static mx_means means_of(const mx_race *race)
     bool has_company = race->entrants->len > 2;
     return (mx_means){.memory = has_company ? race->memory / 3
                                             : race->memory / 8 * 7 / race->entrants->len,
-                      .threads = MAX(1, race->cores / (has_company ? 4 : race->entrants->len)),
+                      .threads = has_company ? MAX(MIN(race->cores, 2), race->cores / 2)
+                                             : MAX(1, race->cores / race->entrants->len),
                       .needs_protocol = has_company};
 }
 
 json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
 {
     track state = {.race = race, .count = race->entrants->len};
-    state.gauges = mmap(NULL, state.count * sizeof(mx_gauge), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    size_t shared_bytes = state.count * (sizeof *state.gauges + sizeof *state.threads_in_use);
+    state.gauges =
+        mmap(NULL, shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (state.gauges == MAP_FAILED)
         g_error("cannot map memory: %s", g_strerror(errno));
+    state.threads_in_use = (void *)(state.gauges + state.count);
     state.runners = g_new0(runner, state.count);
     for (guint i = 0; i < state.count; i++) {
         runner *self = &state.runners[i];
@@ -281,6 +291,7 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
         self->attempt.counts_rounds = self->entrant->counts_rounds;
         self->attempt.solves_branches = self->entrant->solves_branches;
         self->attempt.means = means_of(race);
+        self->attempt.means.threads_in_use = &state.threads_in_use[i];
         self->attempt.peers = state.gauges;
         self->attempt.peer_count = state.count;
         self->attempt.gauge = &state.gauges[i];
@@ -305,6 +316,6 @@ json_t *mx_race_run(const mx_race *race, bool *was_cut_short)
     }
     g_free(state.runners);
     json_decref(state.failed_induction);
-    munmap(state.gauges, state.count * sizeof(mx_gauge));
+    munmap(state.gauges, shared_bytes);
     return result;
 }

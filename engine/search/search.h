@@ -20,8 +20,9 @@ typedef struct {
 typedef struct {
     size_t memory; /* bytes */
     unsigned threads;
-    bool needs_protocol; /* declines any other system */
-    bool never_folds;    /* gives even a small set of states as it is, not as an invariant */
+    _Atomic unsigned *threads_in_use; /* optional: where it says how many are at work */
+    bool needs_protocol;              /* declines any other system */
+    bool never_folds; /* gives even a small set of states as it is, not as an invariant */
 } mx_means;
 
 typedef enum { MX_UNDECIDED, MX_REACHED, MX_PROVED } mx_verdict;

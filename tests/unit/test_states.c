@@ -129,7 +129,7 @@ static bool refuses(spoiler *spoil, guint32 seed, const char *complaint)
     g_auto(mx_search) search = {.safety = &safety,
                                 .bound = -1,
                                 .gauge = &gauge,
-                                .means = {1 << 24, 1, .never_folds = true}};
+                                .means = {.memory = 1 << 24, .threads = 1, .never_folds = true}};
     mx_search_prepare(&search);
     (seed % 2 ? mx_run_bdd : mx_run_explicit)(&search);
     mx_fault fault = {0};
@@ -213,4 +213,32 @@ Test(states, explicit_stops_at_its_memory_limit)
     mx_attempt attempt = {.run = mx_run_explicit, .bound = -1, .means.memory = 1 << 20};
     g_autoptr(json_t) result = run_attempt(GRID("1000000000"), 0, attempt, false);
     cr_expect(mx_wire_is(result, "reason", "memory"));
+}
+
+/* Each of a row of lamps may change while the one before it is lit. The first always may. */
+Test(states, bdd_counts_what_cannot_be_listed)
+{
+    enum { LAMPS = 48 };
+    g_autoptr(GString) inputs = g_string_new("");
+    g_autoptr(GString) lamps = g_string_new("");
+    g_autoptr(GString) dark = g_string_new("");
+    g_autoptr(GString) step = g_string_new("");
+    for (int i = 0; i < LAMPS; i++) {
+        g_string_append_printf(inputs, "(a%d Bool)", i);
+        g_string_append_printf(lamps, "(x%d Bool)(y%d Bool)", i, i);
+        g_string_append_printf(dark, " (not x%d) (not y%d)", i, i);
+        g_string_append_printf(step, " (= x%d' (xor x%d a%d)) (= y%d' (xor y%d a%d))", i, i, i, i,
+                               i, i);
+        for (int other = 0; other < i; other++)
+            g_string_append_printf(step, " (not (and a%d a%d))", i, other);
+        if (i)
+            g_string_append_printf(step, " (=> a%d x%d)", i, i - 1);
+    }
+    g_autofree char *source =
+        g_strdup_printf("(define-system s :input (%s) :output (%s) :init (and%s) :trans (and%s))"
+                        "(check-system s :reachable (r (distinct x47 y47)) :query (q (r)))",
+                        inputs->str, lamps->str, dark->str, step->str);
+    mx_attempt attempt = {.run = mx_run_bdd, .bound = -1, .means.never_folds = true};
+    g_autoptr(json_t) result = run_attempt(source, 0, attempt, false);
+    cr_expect(mx_wire_integer(json_object_get(result, "certificate"), "states") == 1LL << LAMPS);
 }

@@ -57,6 +57,8 @@ static mx_level_outcome expand(mx_expander *base, uint32_t first, uint32_t end, 
 {
     compiled *self = (compiled *)base;
     unsigned threads = CLAMP((end - first) / STATES_FOR_A_THREAD, 1, self->search->means.threads);
+    if (self->search->means.threads_in_use)
+        *self->search->means.threads_in_use = threads;
     while (self->steppers->len < threads)
         g_ptr_array_add(self->steppers, mx_stepper_new(self->machine));
     self->reserve = threads * self->most_successors * MIN(end - first, MX_BATCH) / MX_BATCH;

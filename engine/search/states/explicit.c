@@ -75,6 +75,9 @@ static void explore(mx_search *search, mx_guarded *system)
                           "there are too many initial states or successors to list");
     else if (outcome == MX_LEVEL_DONE && first == space->table->count)
         mx_states_proved(search, &space, invariant_of(search, space));
+    /* The check of a table is next. */
+    if (search->exhaustion && search->means.threads_in_use)
+        *search->means.threads_in_use = search->means.threads;
 }
 
 void mx_run_explicit(mx_search *search)
