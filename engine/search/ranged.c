@@ -8,7 +8,7 @@
 #include "engine/search/engines.h"
 
 /* Terms visited: a few hundredths of a second at most. */
-enum { EFFORT = 200000 };
+enum { EFFORT = 60000 };
 
 void mx_run_ranged_kind(mx_search *search)
 {

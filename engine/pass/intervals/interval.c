@@ -56,9 +56,12 @@ mx_interval mx_interval_whole(mx_pool *pool, const mx_sort *sort)
         return mx_interval_from(pool, 0, 1);
     if (sort->kind != MX_SORT_BITS)
         return (mx_interval){0};
-    mx_interval top =
-        mx_interval_add(pool, mx_interval_power(pool, sort->width), mx_interval_from(pool, -1, -1));
-    return (mx_interval){small(pool, 0), top.high};
+    if (sort->width > WIDEST_WORD)
+        return (mx_interval){small(pool, 0), NULL};
+    mpq_ptr top = small(pool, 0);
+    mpz_setbit(mpq_numref(top), sort->width);
+    mpz_sub_ui(mpq_numref(top), mpq_numref(top), 1);
+    return (mx_interval){small(pool, 0), top};
 }
 
 bool mx_interval_precedes(mx_interval a, mx_interval b, bool is_strict)
@@ -199,6 +202,10 @@ mx_interval mx_interval_integers(mx_pool *pool, mx_interval a)
 
 mx_interval mx_interval_wrap(mx_pool *pool, mx_interval a, const mx_sort *sort)
 {
+    if (!a.low || !a.high)
+        return mx_interval_whole(pool, sort);
+    if (mpq_sgn(a.low) >= 0 && mpz_sizeinbase(mpq_numref(a.high), 2) <= sort->width)
+        return a;
     mx_interval range = mx_interval_power(pool, sort->width);
     mx_interval turns = mx_interval_floor(pool, mx_interval_divide(pool, a, range));
     return range.high && mx_interval_is_point(turns)
