@@ -1,6 +1,7 @@
 #include "engine/run/portfolio.h"
 
 #include "engine/model/walk.h"
+#include "engine/search/ranged.h"
 
 /* What a model is like, as far as the choice of engines goes. */
 enum {
@@ -25,8 +26,8 @@ static const row schedule[] = {
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"ic3", mx_run_word_ic3, .share = 10}},
     {CIRCUIT, PROVES, {"explicit", mx_run_explicit, .share = 60}},
     {CIRCUIT, FINDS, {"simulation", mx_run_simulation, .share = 4}},
-    {CIRCUIT, PROVES, {"kind", mx_run_kind_step, .share = 1}},
-    {PROGRAM | LOGIC | OPAQUE, PROVES, {"kind", mx_run_kind_step, .share = 3}},
+    {CIRCUIT, PROVES, {"kind", mx_run_ranged_kind, .share = 1}},
+    {PROGRAM | LOGIC | OPAQUE, PROVES, {"kind", mx_run_ranged_kind, .share = 3}},
     {LOGIC, PROVES, {"spacer", mx_run_spacer, .share = 4}},
     {PROGRAM, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 3, .solves_branches = true}},
     {CIRCUIT, PROVES, {"ic3", mx_run_bit_ic3, .share = 2, .solves_branches = true}},
