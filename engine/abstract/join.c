@@ -22,10 +22,10 @@ json_t *mx_join_certificates(const mx_flat *flat, const json_t *of_bounds,
                              const json_t *of_abstraction)
 {
     json_t *joined = json_deep_copy(of_abstraction);
-    if (!of_bounds)
+    if (flat->band_options.are_assumed)
         return joined;
     g_autoptr(GString) text = g_string_new("(and ");
-    g_string_append(text, invariant_of(of_bounds));
+    g_string_append(text, of_bounds ? invariant_of(of_bounds) : "true");
     for (guint i = 0; i < flat->bands->len; i++)
         mx_write_term(g_string_append_c(text, ' '), &(mx_style){.terms = flat->terms, .flat = flat},
                       mx_band_is_kept(flat->terms, mx_band_at(flat, i)));

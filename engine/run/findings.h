@@ -11,6 +11,7 @@ typedef enum {
     MX_STAGE_SHORTER,    /* the same, for a shorter trace than it gave */
     MX_STAGE_CONCRETE,   /* a real trace of that length, or up to the job's bound */
     MX_STAGE_IMPOSSIBLE, /* the step at which the abstract trace stops being real */
+    MX_STAGE_SHORTCUT,   /* the last two stages in one, if the bounds are inductive as given */
     MX_STAGE_BOUNDS,     /* a real run that breaks a bound */
     MX_STAGE_JOIN,       /* the check of one certificate on the submitted model */
     MX_STAGE_COUNT,

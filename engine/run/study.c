@@ -168,7 +168,7 @@ static json_t *check_joined(const void *study)
     const mx_study *self = study;
     const mx_findings *found = &self->found;
     g_autoptr(mx_flat) flat = mx_request_flatten(self->asked->request, self->asked->index);
-    const json_t *of_bounds = found->are_assumed ? NULL : found->of[MX_STAGE_BOUNDS];
+    const json_t *of_bounds = found->of[MX_STAGE_BOUNDS];
     json_auto_t *claimed = json_pack(
         "{s:o}", "certificate",
         mx_join_certificates(flat, json_object_get(of_bounds, "certificate"),
@@ -188,6 +188,22 @@ static json_t *join(mx_study *self, int64_t deadline, bool *was_cut_short)
     return result;
 }
 
+/* Any certificate that is joined has the bounds among its conjuncts, so one that passes proves them
+ * too. One that fails says nothing. */
+static json_t *try_shortcut(mx_study *self, int64_t deadline, bool *was_cut_short)
+{
+    json_auto_t *result = mx_errand_run(
+        check_joined, self, MIN(deadline, g_get_monotonic_time() + FIRST_TRY), was_cut_short);
+    *was_cut_short = false;
+    for (mx_stage stage = MX_STAGE_BOUNDS;
+         stage <= MX_STAGE_JOIN && mx_wire_is(result, "verdict", "unreachable"); stage++) {
+        json_decref(self->found.of[stage]);
+        self->found.of[stage] = json_incref(result);
+        self->at[stage].is_over = true;
+    }
+    return NULL;
+}
+
 static const struct {
     const char *name; /* in progress events */
     json_t *(*run)(mx_study *self, int64_t deadline, bool *was_cut_short);
@@ -196,6 +212,7 @@ static const struct {
     [MX_STAGE_SHORTER] = {MX_ABSTRACT_STAGE, search_shorter},
     [MX_STAGE_CONCRETE] = {"counterexample", search_concrete},
     [MX_STAGE_IMPOSSIBLE] = {"counterexample", diagnose},
+    [MX_STAGE_SHORTCUT] = {"certificate", try_shortcut},
     [MX_STAGE_BOUNDS] = {"bounds", search_bounds},
     [MX_STAGE_JOIN] = {"certificate", join},
 };
@@ -214,6 +231,9 @@ static worth worth_of(const mx_study *self, mx_stage stage)
         [MX_STAGE_SHORTER] = may_be_long ? INFORMATIVE : NEEDLESS,
         [MX_STAGE_CONCRETE] = has_trace && !may_be_long ? DECISIVE : NEEDLESS,
         [MX_STAGE_IMPOSSIBLE] = mx_findings_rule_it_out(found) ? INFORMATIVE : NEEDLESS,
+        [MX_STAGE_SHORTCUT] = is_safe && !found->are_assumed && !self->at[MX_STAGE_BOUNDS].is_over
+                                  ? INFORMATIVE
+                                  : NEEDLESS,
         [MX_STAGE_BOUNDS] = is_safe && !found->are_assumed ? DECISIVE : INFORMATIVE,
         [MX_STAGE_JOIN] = is_safe && bounds_hold ? DECISIVE : NEEDLESS,
     };

@@ -132,3 +132,17 @@ Test(intervals, let_induction_prove_what_it_cannot_alone)
     cr_expect(mx_wire_is(alone, "verdict", "unknown"));
     cr_expect(mx_wire_is(ranged, "verdict", "unreachable"));
 }
+
+Test(intervals, keep_induction_right_on_random_systems)
+{
+    unsigned proved = 0, count = 100;
+    for (guint32 seed = 0; seed < count; seed++) {
+        g_autoptr(random_system) system = random_system_new(seed, false);
+        int length = shortest_trace(system, false);
+        g_autoptr(json_t) result =
+            run_engine(system->source->str, 0, mx_run_ranged_kind, MAX(length, 8));
+        cr_assert_eq(mx_wire_is(result, "verdict", "reachable"), length >= 0, "seed %u", seed);
+        proved += mx_wire_is(result, "verdict", "unreachable");
+    }
+    cr_expect(proved > count / 5, "%u of %u", proved, count);
+}
