@@ -9,7 +9,8 @@ enum {
     PROGRAM = 2, /* the same, but with wide words and a choice of guarded commands */
     LOGIC = 4,   /* anything else */
     OPAQUE = 8,  /* the same, but with declared sorts or functions */
-    ANY = 15,
+    MEMORY = 16, /* a circuit, but for large arrays; it counts as LOGIC too */
+    ANY = 31,
 };
 
 typedef struct {
@@ -26,8 +27,11 @@ static const row schedule[] = {
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"ic3", mx_run_word_ic3, .share = 10}},
     {CIRCUIT, PROVES, {"explicit", mx_run_explicit, .share = 60}},
     {CIRCUIT, FINDS, {"simulation", mx_run_simulation, .share = 4}},
-    {CIRCUIT, PROVES, {"kind", mx_run_ranged_kind, .share = 1}},
+    {CIRCUIT, PROVES, {"kind", mx_run_ranged_kind, .share = 5}},
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"kind", mx_run_ranged_kind, .share = 3}},
+    {MEMORY, PROVES, {"ic3", mx_run_forgetful_ic3, .share = 10}},
+    {MEMORY, FINDS, {"bmc", mx_run_forgetful_bmc, .share = 8}},
+    {MEMORY, PROVES, {"kind", mx_run_forgetful_kind, .share = 4}},
     {LOGIC, PROVES, {"spacer", mx_run_spacer, .share = 4}},
     {PROGRAM, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 3, .solves_branches = true}},
     {CIRCUIT, PROVES, {"ic3", mx_run_bit_ic3, .share = 2, .solves_branches = true}},
@@ -58,8 +62,11 @@ static unsigned classify(mx_flat *const *flats, guint count)
         for (size_t j = 0; j < G_N_ELEMENTS(parts); j++)
             features |= mx_features_of(flats[i]->terms, mx_flat_conjoin(flats[i], parts[j]), &seen);
     }
+    if (features & MX_USES_DECLARED)
+        return OPAQUE;
     if (features & MX_USES_NO_CIRCUIT)
-        return features & MX_USES_DECLARED ? OPAQUE : LOGIC;
+        return features & (MX_USES_INTEGERS | MX_USES_REALS | MX_USES_DATATYPES) ? LOGIC
+                                                                                 : LOGIC | MEMORY;
     return (features & MX_USES_WIDE_WORDS) && has_branches(flats[0]) ? PROGRAM : CIRCUIT;
 }
 

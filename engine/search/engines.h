@@ -34,4 +34,9 @@ void mx_run_kind_step(mx_search *search); /* leaves the base to others for as lo
 void mx_run_striding_bmc(mx_search *search);
 void mx_run_simulation(mx_search *search);
 
+/* On the bits of the problem without its large arrays. */
+void mx_run_forgetful_bmc(mx_search *search);
+void mx_run_forgetful_kind(mx_search *search);
+void mx_run_forgetful_ic3(mx_search *search);
+
 #endif
