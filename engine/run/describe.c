@@ -3,9 +3,14 @@
 
 #include "engine/run/events.h"
 #include "engine/run/portfolio.h"
+#include "engine/run/solvers.h"
 
 int mx_command_describe(const mx_request *request G_GNUC_UNUSED)
 {
+    json_t *solvers = NULL;
+    int status = mx_solvers_describe(&solvers);
+    if (status)
+        return status;
     json_t *engines =
         json_pack("[{s:s, s:s, s:b, s:b}]", "name", MX_PORTFOLIO_NAME, "summary",
                   "A portfolio chosen by what the model contains; the first checked answer wins",
@@ -22,9 +27,9 @@ int mx_command_describe(const mx_request *request G_GNUC_UNUSED)
         json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "bit_width", MX_MAX_WIDTH, "terms",
                   MX_MAX_TERMS, "variables", MX_MAX_VARIABLES, "name_bytes", MX_MAX_NAME_BYTES,
                   "sort_depth", MX_MAX_SORT_DEPTH, "sort_bytes", MX_MAX_SORT_BYTES);
-    mx_emit("description", json_pack("{s:s, s:{s:s, s:s}, s:o, s:o, s:o}", "version", MX_VERSION,
-                                     "solvers", "z3", mx_smt_version(), "cadical", mx_sat_version(),
-                                     "engines", engines, "formats", formats, "limits", limits));
+    mx_emit("description",
+            json_pack("{s:s, s:o, s:o, s:o, s:o}", "version", MX_VERSION, "solvers", solvers,
+                      "engines", engines, "formats", formats, "limits", limits));
     return EXIT_SUCCESS;
 }
 

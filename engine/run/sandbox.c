@@ -4,7 +4,9 @@
 #include <glib.h>
 #include <sched.h>
 #include <seccomp.h>
+#include <stdbool.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 
 #define CALL(name) SCMP_SYS(name)
 
@@ -86,15 +88,57 @@ static int add_rules(scmp_filter_ctx filter)
     return status;
 }
 
-/* Other calls fail and do not kill: libraries try for locale files and processor counts, and do
- * without. */
-int mx_sandbox_enter(void)
+/* Such a pair has no address and takes none, so it reaches only whoever is handed an end. */
+static int allow_socket_pairs(scmp_filter_ctx filter)
 {
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));
+    int status =
+        seccomp_rule_add(filter, SCMP_ACT_ALLOW, CALL(socketpair), 2, SCMP_A0(SCMP_CMP_EQ, AF_UNIX),
+                         SCMP_A1(SCMP_CMP_EQ, SOCK_SEQPACKET | SOCK_CLOEXEC));
+    status = status ? status : seccomp_rule_add(filter, SCMP_ACT_ALLOW, CALL(sendmsg), 0);
+    return status ? status : seccomp_rule_add(filter, SCMP_ACT_ALLOW, CALL(recvmsg), 0);
+}
+
+/* With a `permit`, other calls wait for its holder. Otherwise they fail and do not kill: libraries
+ * try for locale files and processor counts, and do without. */
+static int enter(bool has_socket_pairs, int *permit)
+{
+    scmp_filter_ctx filter = seccomp_init(permit ? SCMP_ACT_NOTIFY : SCMP_ACT_ERRNO(EPERM));
     if (!filter)
         return ENOSYS;
     int status = add_rules(filter);
+    status = status || !has_socket_pairs ? status : allow_socket_pairs(filter);
     status = status ? status : seccomp_load(filter);
+    if (permit)
+        *permit = seccomp_notify_fd(filter);
     seccomp_release(filter);
     return -status;
+}
+
+int mx_sandbox_enter(void)
+{
+    return enter(false, NULL);
+}
+
+int mx_sandbox_enter_with_socket_pairs(void)
+{
+    return enter(true, NULL);
+}
+
+int mx_sandbox_enter_with_permit(int *permit)
+{
+    return enter(true, permit);
+}
+
+void mx_sandbox_let_pass(int permit)
+{
+    struct seccomp_notif *call = NULL;
+    struct seccomp_notif_resp *answer = NULL;
+    if (seccomp_notify_alloc(&call, &answer) != 0)
+        return;
+    if (seccomp_notify_receive(permit, call) == 0) {
+        *answer =
+            (struct seccomp_notif_resp){.id = call->id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+        seccomp_notify_respond(permit, answer);
+    }
+    seccomp_notify_free(call, answer);
 }

@@ -1,5 +1,7 @@
 #include "engine/run/worker.h"
 
+#include "engine/run/launcher.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -61,8 +63,10 @@ bool mx_worker_start(mx_worker *worker, mx_work *work, void *context)
 
 void mx_worker_pause(mx_worker *worker, bool paused)
 {
-    if (worker->pid && worker->is_paused != paused)
+    if (worker->pid && worker->is_paused != paused) {
         kill(worker->pid, paused ? SIGSTOP : SIGCONT);
+        mx_launcher_signal(worker->pid, paused ? SIGSTOP : SIGCONT);
+    }
     worker->is_paused = paused;
 }
 
@@ -95,6 +99,7 @@ int mx_worker_stop(mx_worker *worker)
     kill(worker->pid, SIGKILL);
     while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
         continue;
+    mx_launcher_signal(worker->pid, SIGKILL);
     close(worker->pipe);
     g_string_free(worker->unread, TRUE);
     *worker = (mx_worker){0};

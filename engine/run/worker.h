@@ -1,5 +1,6 @@
 /* A forked process that does one piece of work and reports on its own pipe. Solvers can abort and
- * can ignore interrupts, so they run nowhere else. */
+ * can ignore interrupts, so they run nowhere else. A solver in a process of its own pauses and
+ * ends with its worker. */
 #ifndef MX_RUN_WORKER_H
 #define MX_RUN_WORKER_H
 

@@ -28,6 +28,7 @@ struct mx_context {
 
 mx_smt *mx_smt_bits_new(mx_context *context);
 mx_smt *mx_smt_z3_new(mx_context *context, unsigned features);
+mx_smt *mx_smt_process_new(mx_context *context, const mx_solver *solver, unsigned features);
 
 mx_term mx_z3_compute(void *context, mx_term ground);
 void mx_z3_free(struct mx_z3 *z3);

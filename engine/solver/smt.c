@@ -1,5 +1,26 @@
 #include "engine/solver/backend.h"
 
+/* A process serves one job, so this is set once, like its sandbox. */
+static struct {
+    const mx_solver *searcher, *checker;
+} chosen;
+
+void mx_smt_choose(const mx_solver *searcher, const mx_solver *checker)
+{
+    chosen.searcher = searcher;
+    chosen.checker = checker;
+}
+
+const mx_solver *mx_smt_searcher(void)
+{
+    return chosen.searcher;
+}
+
+const mx_solver *mx_smt_checker(void)
+{
+    return chosen.checker;
+}
+
 mx_context *mx_context_new(mx_terms *terms)
 {
     mx_context *context = g_new0(mx_context, 1);
@@ -28,8 +49,11 @@ mx_oracle mx_context_oracle(mx_context *context)
 
 mx_smt *mx_smt_new(mx_context *context, unsigned features)
 {
-    return features & MX_USES_NO_CIRCUIT ? mx_smt_z3_new(context, features)
-                                         : mx_smt_bits_new(context);
+    const mx_solver *solver = context->is_for_search ? chosen.searcher : chosen.checker;
+    if (solver && solver->start)
+        return mx_smt_process_new(context, solver, features);
+    return solver || (features & MX_USES_NO_CIRCUIT) ? mx_smt_z3_new(context, features)
+                                                     : mx_smt_bits_new(context);
 }
 
 void mx_smt_free(mx_smt *smt)
@@ -46,7 +70,6 @@ void mx_smt_assert(mx_smt *smt, mx_term formula)
 
 mx_answer mx_smt_check(mx_smt *smt, const mx_term *assumptions, uint32_t count)
 {
-
     return smt->backend->check(smt, assumptions, count);
 }
 

@@ -13,14 +13,28 @@ typedef struct mx_smt mx_smt;
 
 const char *mx_smt_version(void);
 
+/* A solver that a job can name. */
+typedef struct mx_solver {
+    const char *name;
+    /* A socket to a new process that speaks SMT-LIB, or -1. NULL for the linked Z3. */
+    int (*start)(const struct mx_solver *solver);
+} mx_solver;
+
+/* From here on, in this process and its forks, `searcher` gets every formula of a search and
+ * `checker` every other one. NULL leaves the choice to mx_smt_new. Borrows both for good. */
+void mx_smt_choose(const mx_solver *searcher, const mx_solver *checker);
+const mx_solver *mx_smt_searcher(void);
+const mx_solver *mx_smt_checker(void);
+
 mx_context *mx_context_new(mx_terms *terms);
-/* The same, with the solvers tuned for an engine's many queries. */
+/* The same for an engine, with the solvers tuned for its many queries. */
 mx_context *mx_search_context_new(mx_terms *terms);
 void mx_context_free(mx_context *context);
 /* Computes with algebraic numbers for an evaluator. */
 mx_oracle mx_context_oracle(mx_context *context);
 
-/* A solver for formulas with at most these features: a SAT solver if they all have circuits. */
+/* A solver for formulas with at most these features. Unless one was chosen, that is a SAT solver
+ * if they all have circuits, and Z3 otherwise. */
 mx_smt *mx_smt_new(mx_context *context, unsigned features);
 void mx_smt_free(mx_smt *smt);
 

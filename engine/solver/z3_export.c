@@ -1,12 +1,15 @@
 /* The model's sorts and terms as Z3's. */
 #include "engine/solver/z3_terms.h"
 
+#include "engine/solver/ledger.h"
+
 #include "engine/model/walk.h"
 
 #include <stdlib.h>
 
 mx_z3 *mx_z3_of(mx_context *context)
 {
+    mx_ledger_note(MX_Z3_NAME);
     if (context->z3)
         return context->z3;
     Z3_toggle_warning_messages(false);

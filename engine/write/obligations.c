@@ -3,8 +3,8 @@
 #include "engine/write/obligations.h"
 
 #include "engine/evidence/row.h"
-#include "engine/write/portable.h"
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
+#include "engine/solver/portable.h"
 
 typedef struct {
     const mx_row *row;
@@ -83,10 +83,11 @@ static bool write_facts(GString *out, mx_portable *portable, obligation *due)
             return false;
     }
     g_string_append(out, "(set-logic ALL)\n");
-    mx_portable_declare(out, portable, &due->facts);
+    g_auto(mx_declared) declared = {0};
+    mx_portable_declare(out, portable, &due->facts, &declared);
     for (uint32_t i = 0; i < due->facts.count; i++) {
         g_string_append_printf(out, "; %s\n(assert ", (char *)due->labels->pdata[i]);
-        mx_write_term(out, &(mx_style){.terms = portable->terms, .has_plain_ratios = true},
+        mx_write_term(out, &(mx_style){.terms = portable->terms, .is_portable = true},
                       due->facts.items[i]);
         g_string_append(out, ")\n");
     }

@@ -1,21 +1,2 @@
-/* Terms as SMT-LIB text, without recursion. */
-#ifndef MX_WRITE_SMTLIB_H
-#define MX_WRITE_SMTLIB_H
-
-#include "engine/model/flat.h"
-
-typedef struct {
-    mx_terms *terms;
-    /* Gives the names of variables and rigid symbols. Optional for a value. */
-    const mx_flat *flat;
-    /* Writes the Reals in a constant array as (/ (- 1) 4). cvc5 takes no other spelling there. */
-    bool has_plain_ratios;
-} mx_style;
-
-/* Appends a term, with `let` for what it uses more than once. */
-void mx_write_term(GString *out, const mx_style *style, mx_term term);
-
-/* Appends a value in full, without `let`. */
-void mx_write_value(GString *out, mx_terms *terms, mx_term value);
-
-#endif
+/* The writers' terms are printed by the model's own printer, which the solvers use too. */
+#include "engine/model/smtlib.h"

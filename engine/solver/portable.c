@@ -1,4 +1,4 @@
-#include "engine/write/portable.h"
+#include "engine/solver/portable.h"
 
 #include "engine/model/evaluate.h"
 #include "engine/model/walk.h"
@@ -66,14 +66,33 @@ static void copy_constructors(mx_portable *portable, const mx_sort *sort)
     }
 }
 
+static void copy_new_sorts(mx_portable *portable)
+{
+    const GPtrArray *all = portable->from->sorts.all;
+    guint first = portable->sorts->len;
+    for (guint i = first; i < all->len; i++)
+        g_ptr_array_add(portable->sorts, (gpointer)copy_sort(portable, all->pdata[i]));
+    for (guint i = first; i < all->len; i++)
+        copy_constructors(portable, all->pdata[i]);
+}
+
 void mx_portable_init(mx_portable *portable, mx_terms *from)
 {
     *portable = (mx_portable){.from = from, .terms = mx_terms_new(), .sorts = g_ptr_array_new()};
-    const GPtrArray *all = from->sorts.all;
-    for (guint i = 0; i < all->len; i++)
-        g_ptr_array_add(portable->sorts, (gpointer)copy_sort(portable, all->pdata[i]));
-    for (guint i = 0; i < all->len; i++)
-        copy_constructors(portable, all->pdata[i]);
+}
+
+void mx_declared_clear(mx_declared *declared)
+{
+    mx_map_clear(&declared->terms);
+    mx_map_clear(&declared->sorts);
+    mx_map_clear(&declared->symbols);
+    mx_list_clear(&declared->fields);
+}
+
+const mx_sort *mx_portable_sort(mx_portable *portable, const mx_sort *sort)
+{
+    copy_new_sorts(portable);
+    return copy_of_sort(portable, sort);
 }
 
 void mx_portable_clear(mx_portable *portable)
@@ -89,7 +108,7 @@ void mx_portable_name(mx_portable *portable, mx_term variable, uint32_t number, 
 {
     g_autofree char *full =
         g_strdup_printf("%s@%u", safe_name(portable, name, "v%u.", number), state);
-    const mx_sort *sort = copy_of_sort(portable, mx_sort_of(portable->from, variable));
+    const mx_sort *sort = mx_portable_sort(portable, mx_sort_of(portable->from, variable));
     mx_map_put(&portable->copies, variable, mx_variable_new(portable->terms, full, sort));
 }
 
@@ -97,7 +116,6 @@ static mx_term copy_rigid(mx_portable *portable, mx_term term)
 {
     uint32_t key = mx_node_of(portable->from, term).index + 1;
     const mx_symbol *symbol = mx_symbol_of(portable->from, term);
-    g_assert(symbol->is_rigid);
     if (!mx_map_get(&portable->symbols, key)) {
         g_autofree const mx_sort **domain = g_new(const mx_sort *, symbol->arity);
         for (uint32_t i = 0; i < symbol->arity; i++)
@@ -127,7 +145,7 @@ static uint32_t copy_node(void *context, mx_term term, const uint32_t *args)
 {
     mx_portable *portable = context;
     mx_node node = mx_node_of(portable->from, term);
-    const mx_sort *sort = copy_of_sort(portable, node.sort);
+    const mx_sort *sort = mx_portable_sort(portable, node.sort);
     switch (node.op) {
     case MX_ALGEBRAIC:
     case MX_ELEMENT:
@@ -136,7 +154,9 @@ static uint32_t copy_node(void *context, mx_term term, const uint32_t *args)
         return mx_rational(portable->terms, sort, mx_number_of(portable->from, term));
     case MX_VARIABLE:
     case MX_NEXT:
-        return copy_rigid(portable, term);
+        return node.flags & MX_HAS_RIGID
+                   ? copy_rigid(portable, term)
+                   : mx_variable_new(portable->terms, safe_name(portable, "", "x%u", term), sort);
     case MX_APPLY:
         return mx_apply(portable->terms, copy_rigid(portable, term), args);
     case MX_CONST_ARRAY:
@@ -237,23 +257,27 @@ static void declare_sorts(GString *out, const mx_sorts *sorts, const mx_list *id
     }
 }
 
-void mx_portable_declare(GString *out, const mx_portable *portable, const mx_list *copies)
+void mx_portable_declare(GString *out, const mx_portable *portable, const mx_list *copies,
+                         mx_declared *declared)
 {
     const mx_terms *terms = portable->terms;
-    g_auto(mx_map) seen = {0};
-    g_auto(mx_map) seen_sorts = {0};
     g_auto(mx_list) parts = {0};
     g_auto(mx_list) sorts = {0};
     g_auto(mx_list) symbols = {0};
     for (uint32_t i = 0; i < copies->count; i++)
-        mx_subterms(terms, copies->items[i], &seen, &parts);
+        mx_subterms(terms, copies->items[i], &declared->terms, &parts);
     for (uint32_t i = 0; i < parts.count; i++) {
         mx_node node = mx_node_of(terms, parts.items[i]);
-        note_sort(node.sort, &seen_sorts, &sorts);
-        if (node.op == MX_VARIABLE || node.op == MX_APPLY)
+        note_sort(node.sort, &declared->sorts, &sorts);
+        if (node.op == MX_FIELD)
+            mx_list_push(&declared->fields, parts.items[i]);
+        if ((node.op == MX_VARIABLE || node.op == MX_APPLY) &&
+            !mx_map_get(&declared->symbols, node.index + 1)) {
+            mx_map_put(&declared->symbols, node.index + 1, 1);
             mx_list_push(&symbols, node.index);
+        }
     }
-    close_sorts(&terms->sorts, &seen_sorts, &sorts);
+    close_sorts(&terms->sorts, &declared->sorts, &sorts);
     declare_sorts(out, &terms->sorts, &sorts);
     mx_list_sort_unique(&symbols);
     for (uint32_t i = 0; i < symbols.count; i++) {

@@ -1,4 +1,4 @@
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 
 #include "engine/model/name.h"
 #include "engine/model/walk.h"
@@ -139,7 +139,7 @@ static void write_tree(const printer *print, mx_term root)
         if (name) {
             g_string_append_printf(print->out, "%s%u", print->prefix->str, name);
         } else if (node.op == MX_NUMBER && node.sort->kind == MX_SORT_REAL && constant_arrays &&
-                   print->style->has_plain_ratios) {
+                   print->style->is_portable) {
             write_plain_ratio(print->out, mx_number_of(print->terms, term));
         } else if (written == 0) {
             constant_arrays += node.op == MX_CONST_ARRAY;
@@ -218,7 +218,7 @@ void mx_write_term(GString *out, const mx_style *style, mx_term term)
     g_autoptr(GString) prefix = g_string_new("?");
     g_autoptr(GPtrArray) layers = find_layers(style->terms, term);
     printer print = {.out = out, .style = style, .terms = style->terms, .prefix = prefix};
-    if (layers->len)
+    if (layers->len && !style->is_portable)
         avoid_names(&print);
     for (guint i = 0; i < layers->len; i++) {
         const GArray *layer = layers->pdata[i];
