@@ -297,6 +297,18 @@ paths:
         "422": {$ref: "#/components/responses/BadTask"}
         default: {$ref: "#/components/responses/Failure"}
 
+  /v1/workers:
+    get:
+      operationId: listWorkers
+      summary: The machines that run jobs
+      responses:
+        "200":
+          description: The daemon, unless it only coordinates, and then the others by name
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Workers"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /v1/lessons:
     get:
       operationId: listLessons
@@ -861,12 +873,32 @@ components:
           items: {type: object, required: [name, type, summary]}
         limits: {type: object, additionalProperties: {type: number}}
 
+    Workers:
+      type: object
+      required: [broker, workers]
+      properties:
+        broker: {enum: [connected, lost, null], description: Null if the daemon has none}
+        workers:
+          type: array
+          items:
+            type: object
+            required: [id, name, status, slots, express_slots, running, last_seen]
+            properties:
+              id: {type: string, description: New at each start}
+              name: {type: string}
+              status: {enum: [up, lost]}
+              slots: {type: integer, description: How many jobs it can run at once}
+              express_slots: {type: integer}
+              running: {type: integer, description: Not counting express tries}
+              last_seen: {type: string, format: date-time}
+
     Health:
       type: object
       required: [status, version, workers, running, queued]
       properties:
-        status: {const: ok}
+        status: {enum: [ok, degraded], description: Degraded while the broker is lost}
+        broker: {enum: [connected, lost], description: Only if the daemon has one}
         version: {type: string}
-        workers: {type: integer}
+        workers: {type: integer, description: How many jobs can run at once on all machines}
         running: {type: integer}
         queued: {type: integer}

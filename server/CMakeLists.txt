@@ -1,4 +1,4 @@
-pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd libuv sqlite3)
+pkg_check_modules(SERVER REQUIRED IMPORTED_TARGET libmicrohttpd libnats libuv sqlite3)
 mx_layer(mx_server server mx_proto PkgConfig::SERVER Threads::Threads m)
 
 set(openapi ${PROJECT_SOURCE_DIR}/proto/openapi.yaml)

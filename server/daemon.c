@@ -31,7 +31,8 @@ typedef struct {
 static void prepare_process(const mx_settings *settings)
 {
     g_autofree char *threads = g_strdup_printf(
-        "%" G_GINT64_FORMAT, settings->workers + settings->express_slots + SHORT_CALL_SLOTS);
+        "%" G_GINT64_FORMAT, settings->workers + settings->express_slots + SHORT_CALL_SLOTS +
+                                 (settings->nats ? MX_CLUSTER_THREADS : 0));
     g_setenv("UV_THREADPOOL_SIZE", threads, TRUE);
     /* A client that leaves, or a file that may not grow, is an error of one request. */
     signal(SIGPIPE, SIG_IGN);
@@ -110,6 +111,8 @@ static json_t *assemble(daemon_parts *parts, const mx_settings *settings)
     mx_services *services = &parts->services;
     if (settings->lessons && !g_file_test(settings->lessons, G_FILE_TEST_IS_DIR))
         return mx_problem_new(400, "lessons takes a folder, and %s is none", settings->lessons);
+    if (settings->workers == 0 && !settings->nats)
+        return mx_problem_new(400, "with --workers 0 and no --nats, no job would ever run");
     json_t *problem = read_certificate(parts, settings);
     if (problem)
         return problem;
@@ -131,8 +134,14 @@ static json_t *assemble(daemon_parts *parts, const mx_settings *settings)
     services->jobs =
         mx_jobs_new(&parts->loop, &(mx_jobs_setup){settings, services->store, services->folder,
                                                    services->metrics, services->description});
-    return services->short_lane && services->jobs ? NULL
-                                                  : mx_problem_of_errno(errno, "make the workers");
+    if (!services->short_lane || !services->jobs)
+        return mx_problem_of_errno(errno, "make the workers");
+    return settings->nats
+               ? mx_cluster_open(&parts->loop,
+                                 &(mx_cluster_setup){settings, mx_jobs_schedule(services->jobs),
+                                                     services->metrics, services->description},
+                                 &services->cluster)
+               : NULL;
 }
 
 static void request_stop(uv_signal_t *handle, G_GNUC_UNUSED int number)
@@ -223,6 +232,7 @@ static json_t *serve(daemon_parts *parts)
 static void dismantle(daemon_parts *parts)
 {
     mx_services *services = &parts->services;
+    mx_cluster_close(services->cluster);
     mx_jobs_free(services->jobs);
     mx_store_free(services->store);
     mx_lane_free(services->short_lane);

@@ -27,6 +27,19 @@ static const struct {
     [MX_METRIC_REJECTED_EVIDENCE] = {"rejected_evidence_total",
                                      .help = "Evidence that failed its check"},
     [MX_METRIC_DISK_FREE] = {"disk_free_bytes", .help = "Room on the data folder's disk"},
+    [MX_METRIC_BROKER_LOST] = {"broker_lost",
+                               .help = "1 while there is a broker that cannot be used"},
+    [MX_METRIC_RUNS_LOST] = {"runs_lost_total", .help = "Runs whose worker fell silent"},
+    [MX_METRIC_WORKER_UP] = {"worker_up",
+                             "0 for a worker that has fallen silent",
+                             {"worker", "id"}},
+    [MX_METRIC_WORKER_SLOTS] = {"worker_slots", "How many jobs a worker can run", {"worker", "id"}},
+    [MX_METRIC_WORKER_RUNNING] = {"worker_running",
+                                  "How many jobs a worker runs",
+                                  {"worker", "id"}},
+    [MX_METRIC_WORKER_LAST_SEEN] = {"worker_last_seen_timestamp_seconds",
+                                    "When a worker was last heard",
+                                    {"worker", "id"}},
 };
 
 struct mx_metrics {
@@ -82,6 +95,11 @@ void mx_metrics_add(mx_metrics *metrics, mx_metric metric, double amount, ...)
 void mx_metrics_set(mx_metrics *metrics, mx_metric metric, double value)
 {
     *value_of(metrics, metric, "") = value;
+}
+
+void mx_metrics_reset(mx_metrics *metrics, mx_metric metric)
+{
+    g_tree_remove_all(metrics->series[metric]);
 }
 
 GString *mx_metrics_write(const mx_metrics *metrics)

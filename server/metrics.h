@@ -21,6 +21,12 @@ typedef enum {
     MX_METRIC_ENGINE_WINS,
     MX_METRIC_REJECTED_EVIDENCE,
     MX_METRIC_DISK_FREE,
+    MX_METRIC_BROKER_LOST,
+    MX_METRIC_RUNS_LOST,
+    MX_METRIC_WORKER_UP,
+    MX_METRIC_WORKER_SLOTS,
+    MX_METRIC_WORKER_RUNNING,
+    MX_METRIC_WORKER_LAST_SEEN,
     MX_METRIC_COUNT
 } mx_metric;
 
@@ -29,10 +35,12 @@ typedef struct mx_metrics mx_metrics;
 mx_metrics *mx_metrics_new(void);
 void mx_metrics_free(mx_metrics *metrics);
 
-/* A text follows for each of the metric's labels, from a small set of our own words. */
+/* A text follows for each of the metric's labels, from a small set. */
 void mx_metrics_add(mx_metrics *metrics, mx_metric metric, double amount, ...);
 /* For a gauge. */
 void mx_metrics_set(mx_metrics *metrics, mx_metric metric, double value);
+/* Forgets every series of a metric that has labels. */
+void mx_metrics_reset(mx_metrics *metrics, mx_metric metric);
 
 GString *mx_metrics_write(const mx_metrics *metrics);
 

@@ -8,13 +8,14 @@
 
 #define GROUP "moxid"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-/* libuv's pool has at most 1,024 threads, and express slots and short calls need some. */
+/* libuv's pool has at most 1,024 threads, and express slots, short calls and relays need some. */
 #define MOST_WORKERS 1000
 
 typedef struct {
     mx_option value;
-    bool is_path; /* in a file, it is relative to that file's folder */
-    bool is_list; /* its flag may be repeated */
+    bool is_path;  /* in a file, it is relative to that file's folder */
+    bool is_list;  /* its flag may be repeated */
+    mx_role roles; /* that have it as a flag; 0 for the daemon alone */
 } setting;
 
 #define ROW(key, field, kind, what, text, ...)                                                     \
@@ -31,20 +32,44 @@ typedef struct {
     ROW(key, field, MX_OPTION_NUMBER, what, text, .initial = (start), .least = (low),              \
         .most = (high))
 #define SWITCH(key, field, text) ROW(key, field, MX_OPTION_BOOLEAN, NULL, text, .initial = NULL)
+#define SHARED .roles = MX_ROLE_DAEMON | MX_ROLE_WORKER
 
 /* A number with no default is 0 until it is set. */
 static const setting table[] = {
     {.value = TEXT("listen", listen, "HOST:PORT", "127.0.0.1:8080",
                    "Where to serve; port 0 takes a free one")},
-    {TEXT("data", data, "DIR", "moxid-data", "Where to keep jobs and tokens"), .is_path = true},
+    {TEXT("data", data, "DIR", "moxid-data", "Where to keep jobs and tokens"), .is_path = true,
+     .roles = MX_ROLE_DAEMON | MX_ROLE_TOKEN},
     {TEXT("lessons", lessons, "DIR", NULL, "More lessons for the IDE, one in each subfolder"),
      .is_path = true},
-    {.value = INTEGER("workers", workers, "N", NULL, 1, MOST_WORKERS,
-                      "How many jobs run at once (half the cores, at least 2)")},
-    {.value = INTEGER("express-slots", express_slots, "N", "2", 0, 16,
-                      "How many waiting jobs get their short first try at once")},
+    {INTEGER("workers", workers, "N", NULL, 0, MOST_WORKERS,
+             "How many jobs run at once on this machine (half the cores, at least 2)"),
+     SHARED},
+    {INTEGER("express-slots", express_slots, "N", "2", 0, 12,
+             "How many waiting jobs get their short first try at once"),
+     SHARED},
     {.value = NUMBER("express-seconds", express_seconds, "SECONDS", "0.5", 0.01, 600,
                      "How long that try lasts while others wait for theirs")},
+
+    {TEXT("nats", nats, "URL", NULL,
+          "The cluster's broker: nats://[USER:PASSWORD@]HOST:PORT, or tls://"),
+     SHARED},
+    {TEXT("nats-credentials", nats_credentials, "FILE", NULL, "A .creds file for the broker"),
+     .is_path = true, SHARED},
+    {TEXT("nats-ca", nats_ca, "FILE", NULL,
+          "Require TLS of the broker, and trust these PEM certificates"),
+     .is_path = true, SHARED},
+    {TEXT("nats-cert", nats_cert, "FILE", NULL, "Show the broker this PEM certificate chain"),
+     .is_path = true, SHARED},
+    {TEXT("nats-key", nats_key, "FILE", NULL, "That certificate's private key, as PEM"),
+     .is_path = true, SHARED},
+    {TEXT("cluster", cluster, "NAME", "moxid", "Keeps apart the daemons that share a broker"),
+     SHARED},
+    {ROW("worker-name", worker_name, MX_OPTION_TEXT, "NAME",
+         "What the daemon calls this worker (its host name)", .least = 1, .most = 200),
+     .roles = MX_ROLE_WORKER},
+    {.value = INTEGER("worker-timeout", worker_timeout, "SECONDS", "8", 3, 3600,
+                      "Give a silent worker's jobs to others after this long")},
 
     {.value = SWITCH("allow-anonymous", allow_anonymous,
                      "Serve beyond loopback even if no token has been made")},
@@ -68,7 +93,7 @@ static const setting table[] = {
     {.value = INTEGER("max-memory", max_memory, "MIB", NULL, 16, 1 << 24,
                       "The most memory of a job (no limit)")},
     {.value = INTEGER("max-attempts", max_attempts, "N", "5", 1, 1000,
-                      "Give a job up when moxid has died this often while running it")},
+                      "Give a job up when moxid or a worker has died this often while running it")},
 
     {.value = INTEGER("max-connections", max_connections, "N", "8192", 4, 1e6,
                       "Past this, the client with the most connections loses one")},
@@ -182,7 +207,7 @@ static json_t *parse_flags(const mx_command_line *command, char ***words, GHashT
                                    G_OPTION_ENTRY_NULL};
     g_option_group_add_entries(group, common);
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-        if (command->serves || g_str_equal(table[i].value.name, "data"))
+        if (command->role & (table[i].roles ? table[i].roles : MX_ROLE_DAEMON))
             add_flag(group, &table[i].value, texts);
     }
     g_option_group_add_entries(group, command->flags);
@@ -216,6 +241,8 @@ json_t *mx_settings_read(mx_settings *settings, const mx_command_line *command, 
         if (text)
             problem = apply(settings, &table[i], text, "--");
     }
+    if (settings->workers == 0)
+        settings->express_slots = 0;
     return problem;
 }
 

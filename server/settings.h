@@ -13,6 +13,9 @@ typedef struct {
     int64_t workers, express_slots;
     double express_seconds;
 
+    char *nats, *nats_credentials, *nats_ca, *nats_cert, *nats_key, *cluster, *worker_name;
+    int64_t worker_timeout;
+
     bool allow_anonymous;
     char *public_url, *allow_origin, *tls_cert, *tls_key;
 
@@ -25,11 +28,13 @@ typedef struct {
 
 #define MX_SETTINGS_LIST_SEPARATORS " \t,;"
 
+typedef enum { MX_ROLE_DAEMON = 1, MX_ROLE_WORKER = 2, MX_ROLE_TOKEN = 4 } mx_role;
+
 /* What is particular to one of the program's commands. */
 typedef struct {
     const char *operands, *summary, *epilogue; /* for --help */
     const GOptionEntry *flags;
-    bool serves; /* it has a flag for each setting, and not only for `data` */
+    mx_role role; /* which of the settings it has flags for */
 } mx_command_line;
 
 /* Takes the flags out of `*words`, reads the file that --config names, and lets flags override it.

@@ -123,6 +123,7 @@ json_t *mx_token_command(char ***words)
             "  revoke NAME...        Revoke all tokens of these users; or use --from or --id",
         .epilogue = "Once a token has been made, the daemon serves nobody without one.\n",
         .flags = flags,
+        .role = MX_ROLE_TOKEN,
     };
     mx_settings settings;
     json_t *problem = mx_settings_read(&settings, &command, words);

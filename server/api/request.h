@@ -5,6 +5,7 @@
 
 #include "server/access/site.h"
 #include "server/access/tokens.h"
+#include "server/cluster/cluster.h"
 #include "server/http/http.h"
 #include "server/jobs/jobs.h"
 #include "server/jobs/lane.h"
@@ -18,6 +19,7 @@ typedef struct {
     mx_folder *folder;
     mx_store *store;
     mx_jobs *jobs;
+    mx_cluster *cluster; /* or NULL */
     mx_upkeep upkeep;
     mx_lane *short_lane;
     mx_metrics *metrics;

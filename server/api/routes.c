@@ -21,6 +21,7 @@ const mx_route mx_routes[] = {
     {"POST", "/v1/validate", .handle = mx_submit_validate, .takes_task = true},
     {"POST", "/v1/convert", .handle = mx_submit_convert, .takes_task = true, .parameters = {"to"}},
     {"POST", "/v1/step", .handle = mx_submit_step, .takes_task = true},
+    {"GET", "/v1/workers", .handle = mx_service_workers},
     {"GET", "/v1/lessons", .handle = mx_lessons_get, .is_public = true},
     {"GET", "/v1/engines", .handle = mx_service_engines, .is_public = true},
     {"GET", "/v1/openapi.yaml", .handle = mx_service_openapi, .is_public = true},

@@ -6,6 +6,7 @@
 
 void mx_service_engines(mx_request *request);
 void mx_service_openapi(mx_request *request);
+void mx_service_workers(mx_request *request);
 void mx_service_health(mx_request *request);
 void mx_service_metrics(mx_request *request);
 

@@ -65,7 +65,7 @@ static void write_arrival(mx_db *db, void *context)
         return;
     g_autofree char *usage = mx_job_usage_text((mx_usage){0});
     mx_records_copy_results(db, id, twin);
-    mx_records_finish(db, id, &(mx_ending){"done", NULL, usage, jobs->versions, jobs->build});
+    mx_records_finish(db, id, &(mx_ending){"done", NULL, usage, NULL, jobs->build});
 }
 
 static void admit(const arrival *job)
@@ -185,12 +185,18 @@ unsigned mx_jobs_position(mx_jobs *jobs, const char *id)
 mx_jobs_load mx_jobs_measure(const mx_jobs *jobs)
 {
     return (mx_jobs_load){.live = g_hash_table_size(jobs->live),
-                          .running = mx_schedule_working(jobs->schedule),
+                          .running = mx_schedule_working(jobs->schedule, MX_HERE) +
+                                     mx_schedule_working(jobs->schedule, MX_ELSEWHERE),
                           .queued = mx_schedule_waiting(jobs->schedule, NULL),
                           .unstored = g_hash_table_size(jobs->stalled)};
 }
 
-static char *versions_of(const json_t *description)
+mx_schedule *mx_jobs_schedule(const mx_jobs *jobs)
+{
+    return jobs->schedule;
+}
+
+char *mx_jobs_versions(const json_t *description)
 {
     json_auto_t *versions = json_pack("{s:s}", "moxid", mx_wire_text(description, "version"));
     json_object_update(versions, json_object_get(description, "solvers"));
@@ -216,7 +222,7 @@ mx_jobs *mx_jobs_new(uv_loop_t *loop, const mx_jobs_setup *setup)
         return NULL;
     mx_jobs *jobs = g_new(mx_jobs, 1);
     *jobs = (mx_jobs){.with = *setup,
-                      .versions = versions_of(setup->description),
+                      .versions = mx_jobs_versions(setup->description),
                       .schedule = schedule,
                       .live = g_hash_table_new(g_str_hash, g_str_equal),
                       .stalled = g_hash_table_new(NULL, NULL),

@@ -4,6 +4,7 @@
 #define MX_SERVER_JOBS_JOBS_H
 
 #include "proto/options.h"
+#include "server/jobs/schedule.h"
 #include "server/metrics.h"
 #include "server/settings.h"
 #include "server/store/store.h"
@@ -59,6 +60,11 @@ typedef struct {
 } mx_jobs_load;
 
 mx_jobs_load mx_jobs_measure(const mx_jobs *jobs);
+
+mx_schedule *mx_jobs_schedule(const mx_jobs *jobs);
+
+/* A job's "versions", as new text, from the answer of its engine to `describe`. */
+char *mx_jobs_versions(const json_t *description);
 
 /* Any field may be NULL. */
 typedef struct {

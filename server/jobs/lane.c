@@ -22,7 +22,7 @@ mx_lane *mx_lane_new(uv_loop_t *loop, unsigned slots, unsigned spare)
     mx_lane *lane = g_new0(mx_lane, 1);
     lane->loop = loop;
     lane->spare = spare;
-    lane->waiting = mx_rota_new(false);
+    lane->waiting = mx_rota_new();
     lane->slots = g_new0(lane_slot, slots);
     for (; lane->slot_count < slots; lane->slot_count++) {
         lane_slot *slot = &lane->slots[lane->slot_count];
@@ -93,7 +93,7 @@ void mx_lane_push(mx_lane *lane, mx_work *work)
         return;
     }
     work->lane = lane;
-    mx_rota_push(lane->waiting, work->user, &work->ticket, work);
+    mx_rota_push(lane->waiting, work->user, &work->ticket, work, false);
     fill_slots(lane);
 }
 

@@ -26,7 +26,8 @@ struct mx_job {
     GQueue watchers;
     gint64 queued_at;
     unsigned decided, unknown;
-    bool is_rerun, is_confirmed, is_start_stored, is_over, is_cancelled;
+    int64_t attempts; /* that failed */
+    bool is_confirmed, is_start_stored, is_over, is_cancelled;
     json_t *lost;     /* why an event could not be stored, other than for lack of room */
     job_write *write; /* on its way */
 };
@@ -50,25 +51,63 @@ mx_job *mx_job_new(mx_jobs *jobs, const char *id, const char *owner, int64_t att
     mx_job *job = g_new0(mx_job, 1);
     job->jobs = jobs;
     g_strlcpy(job->id, id, sizeof job->id);
-    job->is_rerun = attempts > 0;
+    job->attempts = attempts;
     /* A try is not on record, so a job that may kill the daemon gets none. */
-    job->turn = (mx_turn){.user = owner, .context = job, .may_try = !job->is_rerun};
-    job->run =
-        (mx_run){.store = jobs->with.store,
-                 .folder = jobs->with.folder,
-                 .id = job->id,
-                 .failed_attempts = attempts >= jobs->with.settings->max_attempts ? attempts : 0,
-                 .has_events = nudge,
-                 .context = job};
+    job->turn =
+        (mx_turn){.user = owner, .run = &job->run, .context = job, .may_try = attempts == 0};
+    job->run = (mx_run){.store = jobs->with.store,
+                        .folder = jobs->with.folder,
+                        .id = job->id,
+                        .has_events = nudge,
+                        .context = job};
     mx_run_init(&job->run);
     return job;
+}
+
+static void give_up(mx_db *db, void *context)
+{
+    mx_job *job = context;
+    mx_run_give_up(&job->run, db, job->attempts);
+}
+
+static void given_up(G_GNUC_UNUSED json_t *problem, void *context)
+{
+    mx_job *job = context;
+    job->turn.began = g_get_monotonic_time();
+    job->is_confirmed = job->is_over = true;
+    mx_job_retry(job);
+}
+
+static void take_turn(mx_job *job)
+{
+    static const mx_store_action action = {.work = give_up, .done = given_up};
+    if (job->attempts < job->jobs->with.settings->max_attempts)
+        mx_schedule_add(job->jobs->schedule, &job->turn);
+    else
+        mx_store_post(job->jobs->with.store, &action, job);
+}
+
+/* Its turn ended with no fault of its own: another machine lost it, or never took it. */
+static void take_another_turn(mx_job *job)
+{
+    bool may_try = job->turn.may_try && !job->is_confirmed && !job->turn.is_cut;
+    job->attempts += job->run.is_lost;
+    job->run.is_lost = job->is_confirmed = job->is_start_stored = false;
+    job->is_over = job->is_cancelled;
+    job->turn = (mx_turn){.user = job->turn.user,
+                          .run = &job->run,
+                          .context = job,
+                          .may_try = may_try,
+                          .goes_first = true};
+    if (!job->is_over)
+        take_turn(job);
 }
 
 void mx_job_enqueue(mx_job *job)
 {
     job->queued_at = g_get_monotonic_time();
     g_hash_table_insert(job->jobs->live, job->id, job);
-    mx_schedule_add(job->jobs->schedule, &job->turn);
+    take_turn(job);
 }
 
 unsigned mx_job_position(const mx_job *job)
@@ -146,13 +185,13 @@ static void report_finish(const mx_job *job, const char *status)
     mx_metrics_add(metrics, MX_METRIC_FINISHED, 1, status);
     mx_metrics_add(metrics, MX_METRIC_WAIT_SECONDS, waited);
     mx_metrics_add(metrics, MX_METRIC_CPU_SECONDS, usage.cpu_seconds);
-    mx_log("job", json_pack("{s:s, s:s?, s:s, s:i, s:i, s:f, s:f, s:f, s:f}", "job", job->id,
+    mx_log("job", json_pack("{s:s, s:s?, s:s, s:i, s:i, s:f, s:f, s:f, s:f, s:s?}", "job", job->id,
                             "user", *job->turn.user ? job->turn.user : NULL, "status", status,
                             "decided", (int)job->decided, "unknown", (int)job->unknown, "waited",
                             to_thousandths(waited), "seconds",
                             to_thousandths((double)(now - began) / G_USEC_PER_SEC), "cpu_seconds",
                             to_thousandths(usage.cpu_seconds), "peak_memory_mib",
-                            mebibytes(usage.peak_bytes)));
+                            mebibytes(usage.peak_bytes), "worker", job->run.worker));
 }
 
 static void clear_news(mx_news *news)
@@ -173,7 +212,7 @@ static void write_changes(mx_db *db, void *context)
     if (write->finishes)
         mx_records_finish(db, job->id, &write->ending);
     else if (write->ends)
-        mx_records_interrupt(db, job->id);
+        mx_records_interrupt(db, job->id, job->run.is_lost);
 
     clear_news(&write->news);
     write->news.events = mx_view_events(db, job->id, &cursor);
@@ -209,7 +248,10 @@ static void changes_written(json_t *problem, void *context)
 {
     mx_job *job = context;
     job_write *write = g_steal_pointer(&job->write);
-    bool retires = write->ends && (!problem || job->jobs->is_closed);
+    bool is_closed = job->jobs->is_closed;
+    bool retires = is_closed ? write->ends && (problem || write->finishes || !job->is_cancelled)
+                             : write->finishes && !problem;
+    bool goes_again = write->ends && !problem && !retires;
     if (!problem) {
         job->is_start_stored |= write->starts;
         count_events(job, write->events);
@@ -234,9 +276,11 @@ static void changes_written(json_t *problem, void *context)
         mx_run_clear(&job->run);
         json_decref(job->lost);
         g_free(job);
-    } else {
-        flush(job);
+        return;
     }
+    if (goes_again)
+        take_another_turn(job);
+    flush(job);
 }
 
 static void plan_ending(const mx_job *job, job_write *write)
@@ -251,8 +295,9 @@ static void plan_ending(const mx_job *job, job_write *write)
     write->finishes = status != MX_CALL_CANCELLED || job->is_cancelled;
     write->error = error ? mx_wire_dump(error) : NULL;
     write->usage = mx_job_usage_text(job->run.usage);
-    write->ending = (mx_ending){mx_call_status_name(status), write->error, write->usage,
-                                job->jobs->versions, job->jobs->build};
+    write->ending =
+        (mx_ending){mx_call_status_name(status), write->error, write->usage,
+                    job->run.versions ? job->run.versions : job->jobs->versions, job->jobs->build};
 }
 
 static void post_write(mx_job *job)
@@ -271,7 +316,7 @@ static void post_write(mx_job *job)
     if (!write.starts && !write.events && !write.ends)
         return;
     job->write = g_memdup2(&write, sizeof write);
-    bool is_firm = job->is_cancelled || (write.starts && job->is_rerun);
+    bool is_firm = job->is_cancelled || (write.starts && job->attempts > 0);
     mx_store_post(job->jobs->with.store, is_firm ? &firm : &ordinary, job);
 }
 
@@ -306,13 +351,6 @@ void mx_job_stop(mx_job *job, bool is_cancelled)
     mx_job_retry(job);
 }
 
-static bool run_job(int cancel, void *context)
-{
-    mx_job *job = context;
-    mx_run_check(&job->run, cancel);
-    return job->run.status != MX_CALL_CANCELLED;
-}
-
 static void confirm(void *context)
 {
     mx_job *job = context;
@@ -327,4 +365,4 @@ static void end(void *context)
     mx_job_retry(job);
 }
 
-const mx_runner mx_job_runner = {run_job, confirm, forget_events, end};
+const mx_runner mx_job_runner = {confirm, forget_events, end};

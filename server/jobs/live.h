@@ -4,8 +4,6 @@
 #define MX_SERVER_JOBS_LIVE_H
 
 #include "server/jobs/jobs.h"
-#include "server/jobs/run.h"
-#include "server/jobs/schedule.h"
 
 struct mx_jobs {
     mx_jobs_setup with;
@@ -22,7 +20,8 @@ typedef struct mx_job mx_job;
 
 extern const mx_runner mx_job_runner;
 
-/* `attempts` is how often the daemon has died while running it. Any thread may call this. */
+/* `attempts` is how often the daemon or a worker has died while running it. Any thread may call
+ * this. */
 mx_job *mx_job_new(mx_jobs *jobs, const char *id, const char *owner, int64_t attempts);
 /* Makes it live. It frees itself. */
 void mx_job_enqueue(mx_job *job);

@@ -19,7 +19,6 @@ struct mx_rota {
     GHashTable *lines; /* by user */
     unsigned length;
     int64_t clock;
-    bool newest_first;
 };
 
 static void line_free(void *value)
@@ -28,11 +27,10 @@ static void line_free(void *value)
     g_free(value);
 }
 
-mx_rota *mx_rota_new(bool newest_first)
+mx_rota *mx_rota_new(void)
 {
     mx_rota *rota = g_new(mx_rota, 1);
-    *rota = (mx_rota){.lines = g_hash_table_new_full(NULL, NULL, NULL, line_free),
-                      .newest_first = newest_first};
+    *rota = (mx_rota){.lines = g_hash_table_new_full(NULL, NULL, NULL, line_free)};
     return rota;
 }
 
@@ -55,12 +53,12 @@ static line *line_of(mx_rota *rota, const char *user)
     return own;
 }
 
-void mx_rota_push(mx_rota *rota, const char *user, mx_ticket *ticket, void *item)
+void mx_rota_push(mx_rota *rota, const char *user, mx_ticket *ticket, void *item, bool in_front)
 {
     GSequence *entries = line_of(rota, user)->entries;
     entry *added = g_memdup2(&(entry){ticket, item}, sizeof(entry));
     ticket->place =
-        rota->newest_first ? g_sequence_prepend(entries, added) : g_sequence_append(entries, added);
+        in_front ? g_sequence_prepend(entries, added) : g_sequence_append(entries, added);
     rota->length++;
 }
 

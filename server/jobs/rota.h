@@ -13,11 +13,11 @@ typedef struct {
     GSequenceIter *place; /* while it waits */
 } mx_ticket;
 
-/* `newest_first` is the order within each line. */
-mx_rota *mx_rota_new(bool newest_first);
+mx_rota *mx_rota_new(void);
 void mx_rota_free(mx_rota *rota);
 
-void mx_rota_push(mx_rota *rota, const char *user, mx_ticket *ticket, void *item);
+/* At the end of the user's line, or at its front. */
+void mx_rota_push(mx_rota *rota, const char *user, mx_ticket *ticket, void *item, bool in_front);
 /* Does nothing unless it waits. */
 void mx_rota_remove(mx_rota *rota, mx_ticket *ticket);
 

@@ -78,7 +78,7 @@ static void describe_result(mx_run *run, mx_run_event *event, const json_t *outs
         event->record.place = mx_folder_append_result(run->folder, run->id, text);
 }
 
-static void take_event(const char *kind, const json_t *outside, const char *text, void *context)
+void mx_run_add_event(const char *kind, const json_t *outside, const char *text, void *context)
 {
     mx_run *run = context;
     if (g_str_equal(kind, "progress") && !progress_is_due(run))
@@ -104,18 +104,27 @@ static void take_event(const char *kind, const json_t *outside, const char *text
         run->has_events(run->context);
 }
 
-static void give_up(mx_run *run, json_t *queries)
+void mx_run_give_up(mx_run *run, mx_db *db, int64_t attempts)
 {
+    g_autofree char *options = NULL, *listed = NULL;
+    mx_records_read(db, run->id, &options, &listed);
+    json_auto_t *queries = json_loads(listed, 0, NULL);
+    mx_run_begin(run);
+    if (!queries) {
+        run->status = MX_CALL_FAILED;
+        run->problem = mx_problem_new(500, "cannot read the stored job");
+        return;
+    }
     g_autofree char *detail =
-        g_strdup_printf("the daemon died %" G_GINT64_FORMAT
+        g_strdup_printf("the daemon or a worker died %" G_GINT64_FORMAT
                         " times while it ran this job, so it is not tried again",
-                        run->failed_attempts);
+                        attempts);
     mx_tally *tally = mx_tally_new(queries);
     json_auto_t *results = mx_tally_missing(tally, "crashed", detail);
     mx_tally_free(tally);
     for (size_t i = 0; i < json_array_size(results); i++) {
         g_autofree char *text = mx_wire_dump(json_array_get(results, i));
-        take_event("result", json_array_get(results, i), text, run);
+        mx_run_add_event("result", json_array_get(results, i), text, run);
     }
     run->status = MX_CALL_DONE;
 }
@@ -131,7 +140,7 @@ static void check_task(mx_run *run, const mx_options *options, json_t *queries, 
                                                .input = task,
                                                .cancel = cancel,
                                                .queries = queries,
-                                               .text_listener = take_event,
+                                               .text_listener = mx_run_add_event,
                                                .context = run,
                                                .usage = &run->usage},
                                 &run->problem);
@@ -166,17 +175,23 @@ json_t *mx_run_load(mx_store *store, const char *id, mx_options *options, json_t
     return problem;
 }
 
+void mx_run_begin(mx_run *run)
+{
+    run->status = MX_CALL_CANCELLED;
+    run->usage = (mx_usage){0};
+    run->began = g_get_monotonic_time();
+    run->worker = run->versions = NULL;
+    run->is_lost = false;
+}
+
 void mx_run_check(mx_run *run, int cancel)
 {
-    run->began = g_get_monotonic_time();
     run->status = MX_CALL_FAILED;
     mx_options options;
     mx_options_init(&options);
     json_auto_t *queries = NULL;
     run->problem = mx_run_load(run->store, run->id, &options, &queries);
-    if (!run->problem && run->failed_attempts > 0)
-        give_up(run, queries);
-    else if (!run->problem)
+    if (!run->problem)
         check_task(run, &options, queries, cancel);
     mx_options_clear(&options);
 }

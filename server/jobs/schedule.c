@@ -4,72 +4,123 @@
 /* A try goes on for this many times its length, while nobody waits for its slot. */
 #define LONGEST_STRETCH 4
 
+/* More can be used than there are, when a machine has just gone. */
+typedef struct {
+    unsigned count[MX_PLACE_COUNT], used[MX_PLACE_COUNT];
+} slots;
+
 struct mx_schedule {
     const mx_settings *settings;
     const mx_runner *runner;
     mx_metrics *metrics;
-    mx_lane *threads; /* one for each worker and express slot, so nothing waits there */
+    mx_lane *threads; /* one for each worker and express slot here, so nothing waits there */
+    mx_elsewhere elsewhere;
+    slots workers, express;
     mx_rota *waiting;
     /* Newest first: a small task need not wait for the tries of its own user's batch. */
     mx_rota *untried;
-    unsigned working;
     GPtrArray *trying;
     uv_timer_t watch;
     bool is_paused;
 };
 
-static void run_turn(int cancel, void *context)
+static bool has_room(const slots *kind)
 {
-    mx_turn *turn = context;
-    turn->ran_to_end = turn->schedule->runner->run(cancel, turn->context);
+    return kind->used[MX_HERE] < kind->count[MX_HERE] ||
+           kind->used[MX_ELSEWHERE] < kind->count[MX_ELSEWHERE];
 }
 
-static void run_returned(bool ran, void *context);
+static mx_place occupy(slots *kind)
+{
+    mx_place place = kind->used[MX_HERE] < kind->count[MX_HERE] ? MX_HERE : MX_ELSEWHERE;
+    kind->used[place]++;
+    return place;
+}
 
-static void start_run(mx_turn *turn)
+static void run_here(int cancel, void *turn)
+{
+    mx_run_check(((mx_turn *)turn)->run, cancel);
+}
+
+static void returned_here(G_GNUC_UNUSED bool ran, void *turn)
+{
+    mx_schedule_returned(turn);
+}
+
+void mx_schedule_taken(mx_turn *turn)
 {
     turn->began = g_get_monotonic_time();
+    if (!turn->is_trying)
+        turn->schedule->runner->confirmed(turn->context);
+}
+
+static void start_run(mx_turn *turn, mx_place place)
+{
+    mx_schedule *schedule = turn->schedule;
+    turn->began = 0;
+    mx_run_begin(turn->run);
+    if (place == MX_ELSEWHERE) {
+        turn->lease = schedule->elsewhere.offer(turn, schedule->elsewhere.context);
+        return;
+    }
     turn->work =
-        (mx_work){.run = run_turn, .done = run_returned, .context = turn, .user = turn->user};
-    mx_lane_push(turn->schedule->threads, &turn->work);
+        (mx_work){.run = run_here, .done = returned_here, .context = turn, .user = turn->user};
+    mx_lane_push(schedule->threads, &turn->work);
+    mx_schedule_taken(turn);
+}
+
+static void stop_run(mx_turn *turn)
+{
+    if (turn->lease)
+        turn->schedule->elsewhere.stop(turn->lease);
+    else
+        mx_lane_cancel(&turn->work);
+}
+
+static void cut_try(mx_turn *turn)
+{
+    turn->is_cut = true;
+    stop_run(turn);
 }
 
 static void leave_express_slot(mx_turn *turn, const char *outcome)
 {
     mx_schedule *schedule = turn->schedule;
     turn->is_trying = false;
+    schedule->express.used[turn->try_place]--;
     g_ptr_array_remove(schedule->trying, turn);
     mx_rota_release(schedule->untried, turn->user);
-    mx_metrics_add(schedule->metrics, MX_METRIC_EXPRESS_TRIES, 1, outcome);
+    if (turn->began)
+        mx_metrics_add(schedule->metrics, MX_METRIC_EXPRESS_TRIES, 1, outcome);
 }
 
 static void give_worker(mx_turn *turn)
 {
     mx_schedule *schedule = turn->schedule;
-    schedule->working++;
     turn->has_worker = true;
+    turn->worker_place = occupy(&schedule->workers);
     mx_rota_remove(schedule->untried, &turn->for_try);
-    if (turn->is_trying && turn->is_cut)
-        return; /* it starts again once its try has stopped */
-    if (turn->is_trying)
+    if (!turn->is_trying) {
+        start_run(turn, turn->worker_place);
+    } else if (!turn->is_cut && turn->try_place == MX_HERE && turn->worker_place == MX_HERE) {
         leave_express_slot(turn, "promoted");
-    else
-        start_run(turn);
-    schedule->runner->confirmed(turn->context);
+        schedule->runner->confirmed(turn->context);
+    } else {
+        cut_try(turn); /* it starts again once its try has stopped */
+    }
 }
 
 static void cut_overdue_tries(uv_timer_t *watch)
 {
     mx_schedule *schedule = watch->data;
-    bool is_full = schedule->trying->len >= schedule->settings->express_slots;
+    bool is_full = !has_room(&schedule->express);
     for (guint i = 0; i < schedule->trying->len; i++) {
         mx_turn *turn = schedule->trying->pdata[i];
         bool is_wanted = mx_rota_length(schedule->untried, is_full ? NULL : turn->user) > 0;
         double seconds = schedule->settings->express_seconds * (is_wanted ? 1 : LONGEST_STRETCH);
-        if ((double)(g_get_monotonic_time() - turn->began) >= seconds * G_USEC_PER_SEC) {
-            turn->is_cut = true;
-            mx_lane_cancel(&turn->work);
-        }
+        if (turn->began &&
+            (double)(g_get_monotonic_time() - turn->began) >= seconds * G_USEC_PER_SEC)
+            cut_try(turn);
     }
     if (schedule->trying->len == 0)
         uv_timer_stop(watch);
@@ -79,25 +130,25 @@ static void start_try(mx_turn *turn)
 {
     mx_schedule *schedule = turn->schedule;
     turn->is_trying = true;
+    turn->try_place = occupy(&schedule->express);
     g_ptr_array_add(schedule->trying, turn);
     if (!uv_is_active((uv_handle_t *)&schedule->watch))
         uv_timer_start(&schedule->watch, cut_overdue_tries, WATCH_EVERY_MILLISECONDS,
                        WATCH_EVERY_MILLISECONDS);
-    start_run(turn);
+    start_run(turn, turn->try_place);
 }
 
 static void dispatch(mx_schedule *schedule)
 {
     if (schedule->is_paused)
         return;
-    const mx_settings *settings = schedule->settings;
-    unsigned share = (unsigned)(settings->max_running ? settings->max_running : settings->workers);
+    int64_t most_running = schedule->settings->max_running;
+    unsigned share = most_running ? (unsigned)most_running : UINT_MAX;
     mx_turn *turn = NULL;
-    while (schedule->working < settings->workers && (turn = mx_rota_take(schedule->waiting, share)))
+    while (has_room(&schedule->workers) && (turn = mx_rota_take(schedule->waiting, share)))
         give_worker(turn);
     /* One slot to a user, so that a batch leaves the others free. */
-    while (schedule->trying->len < settings->express_slots &&
-           (turn = mx_rota_take(schedule->untried, 1)))
+    while (has_room(&schedule->express) && (turn = mx_rota_take(schedule->untried, 1)))
         start_try(turn);
 }
 
@@ -112,7 +163,7 @@ static void end_turn(mx_turn *turn)
     leave_queues(turn);
     mx_schedule *schedule = g_steal_pointer(&turn->schedule);
     if (turn->has_worker) {
-        schedule->working--;
+        schedule->workers.used[turn->worker_place]--;
         mx_rota_release(schedule->waiting, turn->user);
     }
     schedule->runner->ended(turn->context);
@@ -120,21 +171,22 @@ static void end_turn(mx_turn *turn)
 
 static void try_returned(mx_turn *turn)
 {
-    const mx_runner *runner = turn->schedule->runner;
-    leave_express_slot(turn, turn->ran_to_end ? "finished" : "cut");
-    (turn->ran_to_end ? runner->confirmed : runner->discarded)(turn->context);
-    if (turn->ran_to_end || turn->is_withdrawn) {
+    mx_schedule *schedule = turn->schedule;
+    bool is_finished = turn->run->status != MX_CALL_CANCELLED;
+    leave_express_slot(turn, is_finished ? "finished" : "cut");
+    (is_finished ? schedule->runner->confirmed : schedule->runner->discarded)(turn->context);
+    if (is_finished || turn->is_withdrawn)
         end_turn(turn);
-    } else if (turn->has_worker) {
-        start_run(turn);
-        runner->confirmed(turn->context);
-    }
+    else if (turn->has_worker)
+        start_run(turn, turn->worker_place);
+    else if (!turn->began)
+        mx_rota_push(schedule->untried, turn->user, &turn->for_try, turn, true);
 }
 
-static void run_returned(G_GNUC_UNUSED bool ran, void *context)
+void mx_schedule_returned(mx_turn *turn)
 {
-    mx_turn *turn = context;
     mx_schedule *schedule = turn->schedule;
+    turn->lease = NULL;
     if (turn->is_trying)
         try_returned(turn);
     else
@@ -145,9 +197,9 @@ static void run_returned(G_GNUC_UNUSED bool ran, void *context)
 void mx_schedule_add(mx_schedule *schedule, mx_turn *turn)
 {
     turn->schedule = schedule;
-    mx_rota_push(schedule->waiting, turn->user, &turn->for_worker, turn);
+    mx_rota_push(schedule->waiting, turn->user, &turn->for_worker, turn, turn->goes_first);
     if (turn->may_try)
-        mx_rota_push(schedule->untried, turn->user, &turn->for_try, turn);
+        mx_rota_push(schedule->untried, turn->user, &turn->for_try, turn, true);
     dispatch(schedule);
 }
 
@@ -158,7 +210,7 @@ void mx_schedule_withdraw(mx_turn *turn)
     turn->is_withdrawn = true;
     leave_queues(turn);
     if (turn->has_worker || turn->is_trying)
-        mx_lane_cancel(&turn->work);
+        stop_run(turn);
     else
         end_turn(turn);
 }
@@ -169,9 +221,17 @@ void mx_schedule_pause(mx_schedule *schedule, bool is_paused)
     dispatch(schedule);
 }
 
-unsigned mx_schedule_working(const mx_schedule *schedule)
+void mx_schedule_extend(mx_schedule *schedule, const mx_elsewhere *elsewhere)
 {
-    return schedule->working;
+    schedule->elsewhere = *elsewhere;
+    schedule->workers.count[MX_ELSEWHERE] = elsewhere->slots;
+    schedule->express.count[MX_ELSEWHERE] = elsewhere->express_slots;
+    dispatch(schedule);
+}
+
+unsigned mx_schedule_working(const mx_schedule *schedule, mx_place place)
+{
+    return schedule->workers.used[place];
 }
 
 unsigned mx_schedule_waiting(const mx_schedule *schedule, const char *user)
@@ -189,8 +249,8 @@ unsigned mx_schedule_position(mx_schedule *schedule, const char *user, const mx_
 mx_schedule *mx_schedule_new(uv_loop_t *loop, const mx_settings *settings, const mx_runner *runner,
                              mx_metrics *metrics)
 {
-    mx_lane *threads =
-        mx_lane_new(loop, (unsigned)(settings->workers + settings->express_slots), 0);
+    unsigned workers = (unsigned)settings->workers, express = (unsigned)settings->express_slots;
+    mx_lane *threads = mx_lane_new(loop, workers + express, 0);
     if (!threads)
         return NULL;
     mx_schedule *schedule = g_new(mx_schedule, 1);
@@ -198,8 +258,10 @@ mx_schedule *mx_schedule_new(uv_loop_t *loop, const mx_settings *settings, const
                               .runner = runner,
                               .metrics = metrics,
                               .threads = threads,
-                              .waiting = mx_rota_new(false),
-                              .untried = mx_rota_new(true),
+                              .workers.count[MX_HERE] = workers,
+                              .express.count[MX_HERE] = express,
+                              .waiting = mx_rota_new(),
+                              .untried = mx_rota_new(),
                               .trying = g_ptr_array_new(),
                               .is_paused = true};
     uv_timer_init(loop, &schedule->watch);

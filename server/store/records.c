@@ -34,19 +34,22 @@ void mx_records_start(mx_db *db, const char *id, int64_t began)
     announce(db, id, "started", 0);
 }
 
-void mx_records_interrupt(mx_db *db, const char *id)
+void mx_records_interrupt(mx_db *db, const char *id, bool has_failed)
 {
-    mx_db_change(db, "UPDATE jobs SET attempts = attempts - 1 WHERE id = ?1 AND status = 'running'",
-                 "s", id);
+    if (mx_db_change(db,
+                     "UPDATE jobs SET status = 'queued', started = NULL, attempts = attempts - ?2"
+                     " WHERE id = ?1 AND status = 'running'",
+                     "si", id, (int64_t)!has_failed))
+        announce(db, id, "queued", 1);
 }
 
 void mx_records_finish(mx_db *db, const char *id, const mx_ending *ending)
 {
     mx_db_change(db,
-                 "UPDATE jobs SET status = ?2, error = ?3, usage = ?4, versions = ?5,"
-                 " finished = " NOW ", build = iif(?2 = 'done' AND json_array_length(queries) ="
-                 "  (SELECT count(*) FROM events WHERE job = serial AND result IS NOT NULL AND "
-                 "decided), ?6, NULL)"
+                 "UPDATE jobs SET status = ?2, error = ?3, usage = ?4, finished = " NOW ","
+                 " versions = ifnull(?5, versions),"
+                 " build = iif(?2 = 'done' AND json_array_length(queries) = (SELECT count(*)"
+                 "  FROM events WHERE job = serial AND result IS NOT NULL AND decided), ?6, NULL)"
                  " WHERE id = ?1",
                  "ssssss", id, ending->status, ending->error, ending->usage, ending->versions,
                  ending->build);
@@ -87,7 +90,10 @@ char *mx_records_find_twin(mx_db *db, const char *id, const char *build, bool *h
 
 void mx_records_copy_results(mx_db *db, const char *id, const char *twin)
 {
-    mx_db_change(db, "UPDATE jobs SET cached = 1 WHERE id = ?1", "s", id);
+    mx_db_change(db,
+                 "UPDATE jobs SET cached = 1, versions = (SELECT versions FROM jobs WHERE id = ?2)"
+                 " WHERE id = ?1",
+                 "ss", id, twin);
     mx_records_start(db, id, g_get_real_time());
     mx_db_change(
         db,

@@ -16,14 +16,15 @@ typedef struct {
 void mx_records_add(mx_db *db, const mx_new_record *job);
 /* `began` is in microseconds since 1970. Counts as an attempt. */
 void mx_records_start(mx_db *db, const char *id, int64_t began);
-/* Takes the attempt back, since the daemon is stopping of its own accord. */
-void mx_records_interrupt(mx_db *db, const char *id);
+/* Marks a running job as queued. Unless its run `has_failed`, that was no attempt. */
+void mx_records_interrupt(mx_db *db, const char *id, bool has_failed);
 
 typedef struct {
     const char *status;
     const char *error; /* a problem, or NULL */
-    const char *usage, *versions;
-    const char *build; /* of the engine: the cache reuses a job for no other */
+    const char *usage;
+    const char *versions; /* NULL keeps those that came with cached results */
+    const char *build;    /* of the engine: the cache reuses a job for no other */
 } mx_ending;
 
 void mx_records_finish(mx_db *db, const char *id, const mx_ending *ending);
@@ -44,7 +45,7 @@ int64_t mx_records_last_event(mx_db *db, const char *id);
 /* The id, as a new string, of the same owner's newest job with the same key as `id` that this
  * build decided completely; or NULL. `*has_file` says whether it has a file of results. */
 char *mx_records_find_twin(mx_db *db, const char *id, const char *build, bool *has_file);
-/* Starts the job, marked as cached, and gives it the results and warnings of `twin`. */
+/* Starts the job, marked as cached, and gives it the results, warnings and versions of `twin`. */
 void mx_records_copy_results(mx_db *db, const char *id, const char *twin);
 
 /* Visits the open jobs, oldest first, and marks those that were running as queued. `owner` is

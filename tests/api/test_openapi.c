@@ -104,6 +104,7 @@ Test(openapi, replies_conform_to_their_schemas)
     MX_ASSERT_EXIT(check_schema("Page", mx_get("/v1/jobs?limit=1")->json), 0);
     MX_ASSERT_EXIT(check_schema("Description", mx_get("/v1/engines")->json), 0);
     MX_ASSERT_EXIT(check_schema("Health", mx_get("/healthz")->json), 0);
+    MX_ASSERT_EXIT(check_schema("Workers", mx_get("/v1/workers")->json), 0);
     MX_ASSERT_EXIT(
         check_schema("Outline", mx_expect(200, "POST", "/v1/validate", mx_task("counter.moxi"))),
         0);
