@@ -20,14 +20,15 @@ bool mx_document_ask(const char *command, json_t *options, json_t *flags, int ta
     for (void *item = json_object_iter(flags); item; item = json_object_iter_next(flags, item))
         g_ptr_array_add(words, g_strdup_printf("--%s=%s", json_object_iter_key(item),
                                                json_string_value(json_object_iter_value(item))));
-    /* Of these commands only verify can take long, so only it is given the job's time. */
+    /* Only these commands run a solver and can take long, so only they are given the job's time. */
+    bool solves = g_str_equal(command, "verify") || g_str_equal(command, "bounds");
     mx_call_question question = {.command = command,
                                  .options = &values,
                                  .flags = words,
                                  .input = task,
                                  .cancel = -1,
                                  .evidence = evidence,
-                                 .seconds = g_str_equal(command, "verify") ? values.timeout : 0};
+                                 .seconds = solves ? values.timeout : 0};
     mx_call_status status = mx_call_put(&question, reply);
     mx_options_clear(&values);
     return status == MX_CALL_DONE;

@@ -1,5 +1,6 @@
 #include "clients/cli/print.h"
 
+#include "clients/cli/abstraction.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/trace.h"
 #include "proto/wire.h"
@@ -35,6 +36,7 @@ static void print_certificate(const json_t *certificate)
 static void print_unknown(const char *heading, const json_t *result)
 {
     mx_terminal_line(stdout, "%s (%s)", heading, mx_wire_text(result, "reason"));
+    mx_abstraction_print_assumed(result);
     if (*mx_wire_text(result, "detail"))
         mx_terminal_line(stdout, "  %s", mx_wire_text(result, "detail"));
     int64_t safe_depth = mx_wire_integer(result, "safe_depth");
@@ -50,50 +52,26 @@ static void print_unknown(const char *heading, const json_t *result)
     }
 }
 
-/* The run that stood in the way of a verdict, if there is one. */
-static void print_obstacle(const json_t *abstraction)
-{
-    const json_t *violation = json_object_get(abstraction, "violation");
-    json_t *trace = json_object_get(violation ? violation : abstraction, "trace");
-    if (!trace)
-        return;
-    if (violation)
-        mx_terminal_line(stdout, "  this run breaks the %s of %s at step %" G_GINT64_FORMAT,
-                         mx_wire_text(violation, "kind"), mx_wire_text(violation, "variable"),
-                         mx_wire_integer(violation, "step"));
-    else
-        mx_terminal_line(stdout, "  the abstract model's counterexample (NOT A REAL RUN)");
-    mx_trace_table_print(stdout, trace, mx_terminal_columns(stdout));
-    const json_t *impossible = json_object_get(abstraction, "impossible");
-    if (impossible && !violation)
-        mx_terminal_line(stdout,
-                         "  step %" G_GINT64_FORMAT " breaks :%s of %s, on line %" G_GINT64_FORMAT,
-                         mx_wire_integer(impossible, "step"), mx_wire_text(impossible, "attribute"),
-                         mx_wire_text(impossible, "instance"), mx_wire_integer(impossible, "line"));
-}
-
 static void print_result(const char *file, const json_t *result, bool is_cached)
 {
     g_autofree char *heading =
         g_strdup_printf("%s: %s: %s: %s", file, mx_wire_text(result, "system"),
                         mx_wire_text(result, "query"), mx_wire_text(result, "verdict"));
-    const json_t *abstraction = json_object_get(result, "abstraction");
     if (mx_wire_is(result, "verdict", "unknown")) {
         print_unknown(heading, result);
-        print_obstacle(abstraction);
+        mx_abstraction_print(result);
         return;
     }
     mx_terminal_line(stdout, "%s (%s, %.2f s, %s%s)", heading, mx_wire_text(result, "engine"),
                      json_number_value(json_object_get(result, "seconds")),
                      json_is_true(json_object_get(result, "checked")) ? "checked" : "not checked",
                      is_cached ? ", cached" : "");
-    if (*mx_wire_text(abstraction, "assumes"))
-        mx_terminal_line(stdout, "  ASSUMING, without proof: %s",
-                         mx_wire_text(abstraction, "assumes"));
+    mx_abstraction_print_assumed(result);
     if (json_object_get(result, "trace"))
         mx_trace_table_print(stdout, json_object_get(result, "trace"), mx_terminal_columns(stdout));
     if (json_object_get(result, "certificate"))
         print_certificate(json_object_get(result, "certificate"));
+    mx_abstraction_print(result);
 }
 
 void mx_print_warning(const char *file, const json_t *warning)

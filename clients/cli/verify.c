@@ -1,5 +1,6 @@
 #include "clients/cli/verify.h"
 
+#include "clients/cli/abstraction.h"
 #include "clients/cli/document.h"
 #include "clients/cli/flags.h"
 #include "clients/cli/input.h"
@@ -17,6 +18,8 @@ static void print_finding(const char *task, const json_t *finding)
     g_autoptr(GString) line = g_string_new("");
     g_string_printf(line, "%s: %s: %s: %s", place, mx_wire_text(finding, "system"),
                     mx_wire_text(finding, "query"), *verdict ? verdict : "not answered");
+    g_autofree char *proviso = mx_abstraction_proviso(finding);
+    g_string_append(line, proviso);
     if (mx_wire_is(finding, "semantics", "strict"))
         g_string_append(line, " under strict semantics");
     for (const char **key = (const char *[]){"finding", "detail", NULL}; *key; key++)

@@ -1,5 +1,9 @@
 /* Intervals and gradients, through moxi and the daemon. */
+#include "clients/cli/document.h"
 #include "tests/api/support/server.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 MX_SERVER_SUITE(abstraction);
 
@@ -245,4 +249,54 @@ Test(abstraction, bad_bounds_are_refused_by_name)
         cr_assert_str_eq(mx_wire_text(problem, "option"), cases[i][0]);
         MX_ASSERT_HAS(mx_wire_text(problem, "detail"), cases[i][2]);
     }
+}
+
+Test(abstraction, moxi_tells_each_outcome_in_words)
+{
+    const char *out = MX_RUN(MX_MOXI, "check", RESERVOIR, "--interval=level:0..100")->out;
+    MX_ASSERT_HAS(out,
+                  "abstract model: reachable; bounds: proved; counterexample: spurious\n"
+                  "  removed: :inv of plant, on line 17\n  removed: :trans of plant, on line 18\n"
+                  "  the abstract model's counterexample (NOT A REAL RUN)\n");
+    MX_ASSERT_HAS(out, "step 1 breaks :trans of plant, on line 18\n");
+    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "check", RESERVOIR, "--gradient=level:2")->out,
+                  "this run breaks the gradient of level at step 1\n");
+}
+
+Test(abstraction, each_report_of_moxi_names_the_assumed_bounds)
+{
+    const char *proviso = "under the assumed interval u:0..5", *interval = "--interval=u:0..5";
+    const char *assume = "--assume_bounds=true", *task = "tasks/task.moxi";
+    cr_assert_eq(g_mkdir_with_parents("tasks", 0700), 0);
+    mx_scratch_write(task, mx_scratch_read(task_of("", ":input ((u Int))", "(> u 5)")));
+    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "check", task, interval, assume)->out,
+                  "ASSUMING, without proof: interval u:0..5");
+    CHECK(0, task, interval, assume);
+    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "verify", task, "job.json")->out, proviso);
+    const mx_program *batch = MX_RUN(MX_MOXI, "batch", "tasks", interval, assume,
+                                     "--journal=journal", "--csv=csv", "--junit=junit");
+    MX_ASSERT_HAS(batch->out, "bounds assumed");
+    MX_ASSERT_HAS(mx_scratch_read("csv"), proviso);
+    MX_ASSERT_HAS(mx_scratch_read("junit"), proviso);
+}
+
+Test(abstraction, bounds_that_are_found_can_be_given_back)
+{
+    const char *task = task_of("",
+                               ":input ((u Real)) :output ((x Real) (third Real) (n Int))"
+                               " :init (and (= x 0.0) (= n 1)) :inv (= third (/ x 3.0))"
+                               " :trans (and (= x' (ite (> x (- 2.0)) (- x 0.05) 0.0))"
+                               "             (= n' (+ n 1)))",
+                               "(> x 1.0)");
+    int input = open(task, O_RDONLY);
+    json_t *reply = NULL;
+    cr_assert(mx_document_ask("bounds", NULL, NULL, input, NULL, &reply));
+    close(input);
+    MX_ASSERT_AT(mx_scratch_json(reply), "queries/0/checked", "true");
+    MX_ASSERT_AT(reply, "queries/0/variables",
+                 "[{'name': 'u', 'sort': 'Real'},"
+                 " {'name': 'x', 'sort': 'Real', 'low': '-2.05', 'high': '0'},"
+                 " {'name': 'third', 'sort': 'Real', 'low': '-41/60', 'high': '0'},"
+                 " {'name': 'n', 'sort': 'Int', 'low': '1'}]");
+    CHECK(0, task, "--interval=x:-2.05..0,third:-41/60..0");
 }

@@ -32,6 +32,8 @@ static json_t *brief_result(const json_t *result)
 {
     json_t *brief = pick(result, (const char *[]){"index", "system", "query", "verdict", "engine",
                                                   "seconds", "reason", "detail", NULL});
+    json_object_set(brief, "assumes",
+                    json_object_get(json_object_get(result, "abstraction"), "assumes"));
     const json_t *trace = json_object_get(result, "trace");
     /* In transitions, of which a lasso has one more to close it. */
     json_int_t length = (json_int_t)json_array_size(json_object_get(trace, "states")) -

@@ -1,5 +1,6 @@
 #include "clients/cli/batch/summary.h"
 
+#include "clients/cli/abstraction.h"
 #include "clients/cli/columns.h"
 #include "clients/cli/terminal.h"
 #include "proto/wire.h"
@@ -29,6 +30,11 @@ static bool is_cached(const mx_score *score)
     return json_is_true(json_object_get(score->job, "cached"));
 }
 
+static bool rests_on_bounds(const mx_score *score)
+{
+    return json_object_get(score->result, "assumes");
+}
+
 static void add_verdict(mx_columns *table, const mx_score *score)
 {
     const char *mark = score->outcome == MX_OUTCOME_WRONG ? "WRONG: " : "";
@@ -37,8 +43,9 @@ static void add_verdict(mx_columns *table, const mx_score *score)
     else if (g_str_equal(score->verdict, "unknown"))
         mx_columns_add(table, "%sunknown (%s)", mark, mx_wire_text(score->result, "reason"));
     else
-        mx_columns_add(table, "%s%s (%.2f s%s)", mark, score->verdict, mx_score_seconds(score),
-                       is_cached(score) ? ", cached" : "");
+        mx_columns_add(table, "%s%s (%.2f s%s%s)", mark, score->verdict, mx_score_seconds(score),
+                       is_cached(score) ? ", cached" : "",
+                       rests_on_bounds(score) ? ", bounds assumed" : "");
 }
 
 static void write_totals(FILE *stream, const mx_plan *plan, const GArray *scores)
@@ -132,7 +139,9 @@ void mx_summary_write_csv(FILE *stream, G_GNUC_UNUSED const mx_plan *plan, const
             fprintf(stream, "%" G_GINT64_FORMAT, mx_wire_integer(score->result, "length"));
         fprintf(stream, ",%s,", is_cached(score) ? "true" : "false");
         write_text_cell(stream, mx_wire_text(score->job, "id"), ",");
-        write_text_cell(stream, score->detail ? score->detail : "", "\r\n");
+        g_autofree char *proviso = mx_abstraction_proviso(score->result);
+        g_autofree char *detail = g_strconcat(score->detail ? score->detail : "", proviso, NULL);
+        write_text_cell(stream, score->detail ? detail : g_strchug(detail), "\r\n");
     }
 }
 
@@ -148,8 +157,9 @@ static void write_case(FILE *stream, const mx_score *score)
     static const char *const elements[MX_OUTCOME_COUNT] = {[MX_OUTCOME_UNKNOWN] = "skipped",
                                                            [MX_OUTCOME_WRONG] = "failure",
                                                            [MX_OUTCOME_ERROR] = "error"};
-    g_autofree char *name =
-        g_strdup_printf("%s (%s)", *score->query ? score->query : score->file, score->engine);
+    g_autofree char *proviso = mx_abstraction_proviso(score->result);
+    g_autofree char *name = g_strdup_printf("%s (%s)%s", *score->query ? score->query : score->file,
+                                            score->engine, proviso);
     fputs("    <testcase", stream);
     write_attribute(stream, "classname", score->file);
     write_attribute(stream, "name", name);
