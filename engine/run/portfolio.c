@@ -23,7 +23,7 @@ typedef struct {
  */
 static const row schedule[] = {
     {ANY, FINDS, {"bmc", mx_run_bmc, .share = 4}},
-    {CIRCUIT, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 6}},
+    {CIRCUIT, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 5}},
     {PROGRAM | LOGIC | OPAQUE, PROVES, {"ic3", mx_run_word_ic3, .share = 10}},
     {CIRCUIT, PROVES, {"explicit", mx_run_explicit, .share = 60}},
     {CIRCUIT, FINDS, {"simulation", mx_run_simulation, .share = 4}},
@@ -34,7 +34,7 @@ static const row schedule[] = {
     {MEMORY, PROVES, {"kind", mx_run_forgetful_kind, .share = 4}},
     {LOGIC, PROVES, {"spacer", mx_run_spacer, .share = 4}},
     {PROGRAM, PROVES, {"ic3", mx_run_plain_bit_ic3, .share = 3, .solves_branches = true}},
-    {CIRCUIT, PROVES, {"ic3", mx_run_bit_ic3, .share = 2, .solves_branches = true}},
+    {CIRCUIT, PROVES, {"ic3", mx_run_bit_ic3, .share = 5, .solves_branches = true}},
     {CIRCUIT | PROGRAM, FINDS, {"bmc", mx_run_striding_bmc, .share = 1, .solves_branches = true}},
     {PROGRAM, FINDS, {"simulation", mx_run_simulation, .share = 1, .solves_branches = true}},
     {CIRCUIT, PROVES, {"ic3", mx_run_word_ic3, .share = 1}},
