@@ -54,7 +54,7 @@ static mx_term analyse(const mx_safety *safety, GArray *ranges)
     g_auto(mx_list) facts = {0};
     mx_list_push(&facts, mx_analyse_intervals(&problem, EFFORT, (mx_range *)(void *)ranges->data,
                                               ranges->len));
-    for (guint i = 0; i < ranges->len; i++) {
+    for (uint32_t i = 0; i < numeric.count; i++) {
         mx_range *range = &g_array_index(ranges, mx_range, i);
         range->term = numeric.items[i];
         mx_list_push(&facts, mx_between(safety->terms, range->low, range->term, range->high));

@@ -10,9 +10,9 @@ typedef struct mx_study mx_study;
 
 /* Borrows the question, and gives it a first result. */
 mx_study *mx_study_new(mx_question *asked);
-void mx_study_free(mx_study *study);
+void mx_study_free(mx_study *self);
 
 /* Works for at most `slice`, and returns a new result, as mx_question_race does. */
-json_t *mx_study_run(mx_study *study, int64_t slice, bool *was_cut_short);
+json_t *mx_study_run(mx_study *self, int64_t slice, bool *was_cut_short);
 
 #endif

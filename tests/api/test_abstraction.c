@@ -8,8 +8,11 @@
 MX_SERVER_SUITE(abstraction);
 
 #define EXAMPLE(name) MX_TEST_SOURCE "/../../examples/abstraction/" name ".moxi"
-#define RESERVOIR EXAMPLE("reservoir")
 #define TOOL(...) MX_RUN("/usr/bin/env", __VA_ARGS__)
+
+static const char reservoir[] = EXAMPLE("reservoir"), reactor[] = EXAMPLE("reactor");
+static const char validator[] = MX_TEST_SOURCE "/openapi.py";
+static const char description[] = MX_TEST_SOURCE "/../../proto/openapi.yaml";
 
 /* The first result of moxi check, whose job is left in job.json. */
 #define CHECK(code, ...) result_of(MX_RUN(MX_MOXI, "check", "--json", __VA_ARGS__), code)
@@ -47,8 +50,8 @@ static const char *task_of(const char *declarations, const char *system, const c
 
 Test(abstraction, proves_a_nonlinear_model_with_its_bounds)
 {
-    json_t *result = CHECK(0, EXAMPLE("reactor"), "--gradient=temperature:2",
-                           "--interval=plant.activity:0..1", "--interval=plant.poison:0..1");
+    json_t *result = CHECK(0, reactor, "--gradient=temperature:2", "--interval=plant.activity:0..1",
+                           "--interval=plant.poison:0..1");
     cr_assert_str_eq(outcome_of(result), "unreachable: unreachable, proved, ");
     MX_ASSERT_AT(result, "abstraction/removed",
                  "[{'instance': 'plant', 'attribute': 'trans', 'line': 14, 'column': 10}]");
@@ -56,31 +59,31 @@ Test(abstraction, proves_a_nonlinear_model_with_its_bounds)
         result, "abstraction/variables",
         "[{'name': 'plant.activity', 'low': '0.0', 'high': '1.0'},"
         " {'name': 'plant.poison', 'low': '0.0', 'high': '1.0'}, {'name': 'temperature'}]");
-    MX_ASSERT_EXIT(MX_RUN(MX_MOXI, "verify", EXAMPLE("reactor"), "job.json"), 0);
+    MX_ASSERT_EXIT(MX_RUN(MX_MOXI, "verify", reactor, "job.json"), 0);
 }
 
 Test(abstraction, a_gradient_proves_what_an_interval_cannot)
 {
-    json_t *result = CHECK(3, RESERVOIR, "--interval=level:0..100");
+    json_t *result = CHECK(3, reservoir, "--interval=level:0..100");
     cr_assert_str_eq(outcome_of(result), "unknown: reachable, proved, spurious");
     MX_ASSERT_AT(result, "reason", "'incomplete'");
     MX_ASSERT_AT(
         result, "abstraction/impossible",
         "{'step': 1, 'instance': 'plant', 'attribute': 'trans', 'line': 18, 'column': 10}");
-    result = CHECK(0, RESERVOIR, "--interval=level:0..100", "--gradient=level:3");
+    result = CHECK(0, reservoir, "--interval=level:0..100", "--gradient=level:3");
     cr_assert_str_eq(outcome_of(result), "unreachable: unreachable, proved, ");
 }
 
 Test(abstraction, false_bounds_come_with_the_run_that_breaks_them)
 {
-    json_t *result = CHECK(3, RESERVOIR, "--gradient=level:2");
+    json_t *result = CHECK(3, reservoir, "--gradient=level:2");
     cr_assert_str_eq(outcome_of(result), "unknown: unreachable, violated, ");
     MX_ASSERT_AT(result, "abstraction/violation/kind", "'gradient'");
     MX_ASSERT_AT(result, "abstraction/violation/step", "1");
     MX_ASSERT_AT(result, "abstraction/violation/trace/states/1",
                  "{'level': '(/ 419.0 8.0)', 'pump': 'true',"
                  " 'plant.outflow': '(/ 175561.0 256000.0)'}");
-    result = CHECK(3, RESERVOIR, "--interval=level:0..55");
+    result = CHECK(3, reservoir, "--interval=level:0..55");
     MX_ASSERT_AT(result, "abstraction/violation/kind", "'interval'");
     MX_ASSERT_AT(result, "abstraction/violation/variable", "'level'");
     MX_ASSERT_AT(result, "abstraction/violation/step", "3");
@@ -174,9 +177,7 @@ static const char *submit(const char *task, const char *options)
     json_t *job = mx_expect(200, "POST", mx_scratch_format("/v1/jobs?wait=true&%s", options),
                             mx_scratch_read(task));
     cr_assert_eq(json_dump_file(job, "job.json", 0), 0);
-    MX_ASSERT_EXIT(TOOL("/usr/bin/python3", MX_TEST_SOURCE "/openapi.py",
-                        MX_TEST_SOURCE "/../../proto/openapi.yaml", "Job", "job.json"),
-                   0);
+    MX_ASSERT_EXIT(TOOL("/usr/bin/python3", validator, description, "Job", "job.json"), 0);
     return mx_scratch_format("/v1/jobs/%s", mx_wire_text(job, "id"));
 }
 
@@ -200,14 +201,14 @@ static const mx_program *verify_changed(const char *task, const char *witness, c
 Test(abstraction, evidence_is_checked_with_monitors_from_the_options)
 {
     const char *job =
-        submit(RESERVOIR, "interval=level:0..200&interval=level:-5..100&gradient=level:3");
+        submit(reservoir, "interval=level:0..200&interval=level:-5..100&gradient=level:3");
     MX_ASSERT_AT(mx_get(job)->json, "results/0/abstraction/variables",
                  "[{'name': 'level', 'low': '0.0', 'high': '100.0'}]");
     const char *witness = fetch(job, "witness");
     MX_ASSERT_HAS(witness, "steep!level");
-    MX_ASSERT_EXIT(MX_RUN(MX_MOXI, "verify", RESERVOIR, "witness"), 0);
-    MX_ASSERT_EXIT(verify_changed(RESERVOIR, witness, "level:3", "level:2"), 1);
-    MX_ASSERT_EXIT(verify_changed(RESERVOIR, witness, "level:3", "depth:3"), 2);
+    MX_ASSERT_EXIT(MX_RUN(MX_MOXI, "verify", reservoir, "witness"), 0);
+    MX_ASSERT_EXIT(verify_changed(reservoir, witness, "level:3", "level:2"), 1);
+    MX_ASSERT_EXIT(verify_changed(reservoir, witness, "level:3", "depth:3"), 2);
     fetch(job, "certificate");
     cr_assert_str_eq(TOOL("z3", "-smt2", "certificate")->out, "unsat\nunsat\nunsat\n");
 }
@@ -245,7 +246,7 @@ Test(abstraction, bad_bounds_are_refused_by_name)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         json_t *problem =
             mx_expect(400, "POST", mx_scratch_format("/v1/jobs?%s=%s", cases[i][0], cases[i][1]),
-                      mx_scratch_read(RESERVOIR));
+                      mx_scratch_read(reservoir));
         cr_assert_str_eq(mx_wire_text(problem, "option"), cases[i][0]);
         MX_ASSERT_HAS(mx_wire_text(problem, "detail"), cases[i][2]);
     }
@@ -253,13 +254,13 @@ Test(abstraction, bad_bounds_are_refused_by_name)
 
 Test(abstraction, moxi_tells_each_outcome_in_words)
 {
-    const char *out = MX_RUN(MX_MOXI, "check", RESERVOIR, "--interval=level:0..100")->out;
+    const char *out = MX_RUN(MX_MOXI, "check", reservoir, "--interval=level:0..100")->out;
     MX_ASSERT_HAS(out,
                   "abstract model: reachable; bounds: proved; counterexample: spurious\n"
                   "  removed: :inv of plant, on line 17\n  removed: :trans of plant, on line 18\n"
                   "  the abstract model's counterexample (NOT A REAL RUN)\n");
     MX_ASSERT_HAS(out, "step 1 breaks :trans of plant, on line 18\n");
-    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "check", RESERVOIR, "--gradient=level:2")->out,
+    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "check", reservoir, "--gradient=level:2")->out,
                   "this run breaks the gradient of level at step 1\n");
 }
 

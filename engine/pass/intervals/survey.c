@@ -121,7 +121,7 @@ static mx_interval compute(mx_survey *self, mx_term term, int depth)
         if (self->splits)
             return either(self, node.args[0], node.args + 1, value_of, depth, depth);
     }
-    g_autofree mx_interval *operands = g_new(mx_interval, node.arity);
+    g_autofree mx_interval *operands = g_new0(mx_interval, node.arity);
     for (uint32_t i = 0; i < node.arity; i++)
         operands[i] = value_of(self, node.args[i], depth);
     for (uint32_t i = 0; i < node.arity; i++)
