@@ -11,12 +11,17 @@ if (process.argv.length !== 3) {
 const outdir = resolve(process.argv[2]);
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
+/** An example opens with the bounds of the first command that its comments suggest. */
+function readExample(path) {
+  const text = readFileSync(join("../../examples", path), "utf8");
+  const command = /^;\s+moxi check .*/m.exec(text)?.[0] ?? "";
+  const flags = [...command.matchAll(/--(interval|gradient) (\S+)/g)].map((flag) => flag.slice(1));
+  return { name: basename(path), text, options: Object.fromEntries(flags) };
+}
+
 const examples = readdirSync("../../examples", { recursive: true })
   .filter((path) => /\.(moxi|btor2|aag|vmt)$/.test(path))
-  .map((path) => ({
-    name: basename(path),
-    text: readFileSync(join("../../examples", path), "utf8"),
-  }));
+  .map(readExample);
 
 const { metafile } = await build({
   entryPoints: { app: "src/main.tsx", index: "src/index.html", icon: "src/icon.svg" },

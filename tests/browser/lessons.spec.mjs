@@ -33,10 +33,13 @@ function withEditedProperty(start, goals) {
   :reachable (reachable true) :reachable (unreachable false) ${queries.join(" ")})`;
 }
 
-for (const id of readdirSync(join(project, FOLDER)))
+const settingsOf = (id) => JSON.parse(read(FOLDER, id, "lesson.json"));
+const lessons = readdirSync(join(project, FOLDER));
+
+for (const id of lessons.filter((each) => !settingsOf(each).needs_bounds))
   test(`${id}: only the solution passes`, async ({ ide, page, daemon }) => {
     const [start, solution] = ["start", "solution"].map((name) => read(FOLDER, id, `${name}.moxi`));
-    const { goals, given = [] } = JSON.parse(read(FOLDER, id, "lesson.json"));
+    const { goals, given = [] } = settingsOf(id);
     const missed = page.locator(".goals .missed");
     await page.goto(`${daemon.url}#lesson=${id}`);
 
@@ -49,9 +52,31 @@ for (const id of readdirSync(join(project, FOLDER)))
     expect(await grade(ide, solution)).toContain("Solved!");
   });
 
+for (const id of lessons.filter((each) => settingsOf(each).needs_bounds))
+  test(`${id}: only true bounds that give the proof pass`, async ({ ide, page, daemon }) => {
+    const start = read(FOLDER, id, "start.moxi");
+    const [variable, change] = JSON.parse(read(FOLDER, id, "solution.json")).gradient.split(":");
+    await page.goto(`${daemon.url}#lesson=${id}`);
+
+    expect(await grade(ide)).toContain("Not yet.");
+    const edited = withEditedProperty(start, settingsOf(id).goals);
+    expect(await grade(ide, edited)).toContain("not your edited ones");
+    expect(await grade(ide, start.replace(":init", ":inv false :init"))).toContain("is given");
+    await ide.write(start);
+    await ide.setBounds({ Variable: variable, "Change per step": "1" }, { isAssumed: true });
+    expect(await grade(ide)).toContain("Not yet.");
+    await ide.press("Abstraction");
+    await ide.press("Use no bounds");
+    expect(await grade(ide)).toContain("needs bounds");
+
+    await ide.press("Start again");
+    await ide.setBounds({ "Change per step": change });
+    expect(await grade(ide)).toContain("Solved!");
+  });
+
 test("a lesson explains a miss, keeps work, and leads on @smoke", async ({ ide, page }) => {
   await ide.press("Lessons");
-  expect(readdirSync(join(project, FOLDER)).length).toBeGreaterThanOrEqual(8);
+  expect(lessons.length).toBeGreaterThanOrEqual(8);
   await ide.dialog.getByRole("button", { name: "A first counter" }).click();
   await grade(ide);
   await ide.press("See why not");

@@ -59,6 +59,16 @@ export class Ide {
     await this.press("Apply");
   }
 
+  /** Fills fields of the first bound, by their labels. */
+  async setBounds(fields, { isAssumed = false } = {}) {
+    await this.press("Abstraction");
+    for (const [label, value] of Object.entries(fields))
+      await this.dialog.getByLabel(label).first().fill(value);
+    await this.dialog.getByRole("checkbox").setChecked(isAssumed);
+    await this.press("Apply");
+    await expect(this.dialog).toBeHidden();
+  }
+
   async run() {
     await this.press("Run");
     await expect(this.panel.getByText("queries have a result")).toBeAttached();

@@ -12,6 +12,16 @@ export const stairs = `
   :trans (and (< floor 2) (= floor' (ite climb (+ floor 1) floor))))
 (check-system stairs :reachable (at_top (= floor 2)) :query (top (at_top)))`;
 
+/** The level rises by 3 while the pump runs, and the pump stops one step late. */
+export const basin = `(define-system basin :input ((pump Bool)) :output ((level Int))
+  :init (= level 50)
+  :trans (= level' (ite pump (+ level 3) (- level 1))))
+(define-system switch :input ((level Int)) :output ((pump Bool))
+  :init pump :trans (= pump' (< level 60)))
+(define-system works :output ((level Int) (pump Bool))
+  :subsys (plant (basin pump level)) :subsys (control (switch level pump)))
+(check-system works :reachable (spilling (and pump (> level 63))) :query (spills (spilling)))`;
+
 /** It counts from 0 to `last` and starts again, so it has `last` + 1 states and misses its goal. */
 export function cycle(last) {
   return `(define-system cycle :output ((n (_ BitVec 48))) :init (= n (_ bv0 48))

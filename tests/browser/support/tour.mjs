@@ -1,6 +1,6 @@
 // A walk through every view and dialog.
 import { expect, read } from "./ide.mjs";
-import { crossing, cycle, endless } from "./models.mjs";
+import { basin, crossing, cycle, endless } from "./models.mjs";
 
 /** Awaits `look(name)` at each. */
 export async function tour(ide, look) {
@@ -45,6 +45,19 @@ export async function tour(ide, look) {
   }
   await ide.tab("History");
   await stop("history", panel.getByRole("listitem"));
+
+  await ide.open("basin.moxi", basin);
+  await ide.setBounds({ Variable: "level", Lowest: "40", Highest: "60" });
+  await ide.press("Abstraction");
+  await stop("bounds", ide.dialog);
+  await page.keyboard.press("Escape");
+  await stop("bounded", page.getByTitle("Edit the bounds"));
+  await ide.run();
+  await stop("violated", panel.locator(".plot"));
+  await show("Model");
+  await ide.setBounds({ Highest: "100", "Change per step": "6" });
+  await ide.run();
+  await stop("spurious", panel.locator(".hypothetical .plot"));
 
   await ide.open("cycle.moxi", cycle(9999));
   await ide.setOptions({ engine: "explicit" });

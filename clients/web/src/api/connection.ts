@@ -14,6 +14,8 @@ export class Problem extends Error {
     message: string,
     readonly status: number,
     readonly place?: Place,
+    /** The option that it is about. */
+    readonly option?: string,
   ) {
     super(message);
   }
@@ -69,10 +71,12 @@ async function awaitOtherToken(refused: string): Promise<void> {
 
 async function problemOf(response: Response | null): Promise<Problem> {
   if (!response) return new Problem("The request did not get through to the server.", 0);
-  const body = (await response.json().catch(() => ({}))) as Partial<Place & { detail: string }>;
+  const body = (await response.json().catch(() => ({}))) as Partial<
+    Place & { detail: string; option: string }
+  >;
   const place = body.line ? { line: body.line, column: body.column ?? 1 } : undefined;
   const message = body.detail ?? `The server answered ${response.status} ${response.statusText}.`;
-  return new Problem(message, response.status, place);
+  return new Problem(message, response.status, place, body.option);
 }
 
 /** Resolves to a successful response. `path` is relative to the page, which may be under a proxy. */

@@ -73,6 +73,33 @@ export interface Certificate {
 
 export type Verdict = "reachable" | "unreachable" | "unknown";
 
+/** A variable's interval, if it has one. */
+export interface Band {
+  name: string;
+  low?: string;
+  high?: string;
+}
+
+/** An attribute of an instance, or one of its conjuncts. */
+export interface Part extends Partial<Place> {
+  instance?: string;
+  attribute?: string;
+  formula?: string;
+}
+
+export interface Abstraction {
+  verdict: Verdict;
+  bounds: "proved" | "violated" | "assumed" | "undecided";
+  counterexample?: "confirmed" | "spurious" | "undecided";
+  assumes?: string;
+  removed: Part[];
+  variables: Band[];
+  /** Of the abstract model: not a real run. */
+  trace?: Trace;
+  impossible?: Part & { step: number };
+  violation?: { variable: string; kind: "interval" | "gradient"; step: number; trace: Trace };
+}
+
 export interface Result {
   index: number;
   query: string;
@@ -83,6 +110,7 @@ export interface Result {
   trace?: Trace;
   certificate?: Certificate;
   failed_induction?: Trace & { k: number };
+  abstraction?: Abstraction;
   reason?: string;
   detail?: string;
   safe_depth?: number;
@@ -100,6 +128,7 @@ export interface Progress {
   depth: number;
   states?: number;
   states_per_second?: number;
+  stage?: string;
 }
 
 export interface Explanation {

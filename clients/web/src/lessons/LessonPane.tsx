@@ -11,21 +11,23 @@ import {
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Problem } from "../api/connection";
+import type { Options } from "../api/types";
 import { replaceText } from "../editor/editor";
 import { Busy, Button, Note } from "../parts/controls";
 import { Fault } from "../parts/Fault";
 import { classes } from "../parts/words";
 import { timeoutOf } from "../state/analysis";
 import { showRun } from "../state/current";
-import { draft } from "../state/drafts";
+import { draft, setOptions } from "../state/drafts";
 import { Run } from "../state/run";
 import { attempt } from "../state/ui";
 import { type Lesson, catalogue, openLesson, passed } from "./catalogue";
-import { type Mark, gradedText, hasOwnQueries, isPass, marksOf } from "./grade";
+import { type Mark, gradedOptions, gradedText, hasOwnQueries, isPass, marksOf } from "./grade";
 import { Markdown } from "./Markdown";
 
 interface Grading {
   answer: string;
+  chosen: Options;
   run?: Run;
   refusal?: unknown;
   hasOwnQueries?: boolean;
@@ -34,17 +36,17 @@ interface Grading {
 const GRADING_SECONDS = 20;
 
 function grade(lesson: Lesson): Grading {
-  const { text: answer, name } = draft.peek();
+  const { text: answer, name, options: chosen } = draft.peek();
   try {
-    const options = { timeout: timeoutOf(GRADING_SECONDS) };
+    const options = { ...gradedOptions(lesson, chosen), timeout: timeoutOf(GRADING_SECONDS) };
     const source = { text: gradedText(lesson, answer), options };
     const run = new Run({ source, name: `${name} (graded)`, answer });
     void run.ended.then(() => {
       if (isPass(lesson, run)) passed.value = [...new Set([...passed.peek(), lesson.id])];
     });
-    return { answer, run, hasOwnQueries: hasOwnQueries(lesson, answer) };
+    return { answer, chosen, run, hasOwnQueries: hasOwnQueries(lesson, answer) };
   } catch (refusal) {
-    return { answer, refusal };
+    return { answer, chosen, refusal };
   }
 }
 
@@ -107,7 +109,9 @@ function Outcome({ lesson, grading }: { lesson: Lesson; grading: Grading }): JSX
 
 export function LessonPane({ lesson }: { lesson: Lesson }): JSX.Element {
   const [last, setLast] = useState<Grading | null>(null);
-  const grading = last?.answer === draft.value.text ? last : null;
+  const { text, options } = draft.value;
+  const isCurrent = last?.answer === text && (!lesson.needsBounds || last.chosen === options);
+  const grading = isCurrent ? last : null;
   const lessons = catalogue.value?.lessons ?? [];
   const goals = useRef<HTMLUListElement>(null);
   useEffect(() => {
@@ -144,7 +148,10 @@ export function LessonPane({ lesson }: { lesson: Lesson }): JSX.Element {
               title="Start again. Undo in the editor brings your work back"
               icon={RotateCcw}
               look="icon"
-              onClick={() => replaceText(lesson.start)}
+              onClick={() => {
+                replaceText(lesson.start);
+                setOptions(lesson.options);
+              }}
             />
           </span>
         </div>

@@ -21,6 +21,8 @@ export interface Lesson {
   /** The definitions in `start` that an answer must leave alone. */
   given: string[];
   options: Options;
+  /** An answer is graded under the student's interval and gradient. */
+  needsBounds: boolean;
 }
 
 export interface Catalogue {
@@ -39,17 +41,24 @@ function readGoal(entry: unknown): Goal {
   return { query, expect, text: typeof text === "string" ? text : `${query} is ${expect}` };
 }
 
-function readSettings(json: string): Pick<Lesson, "goals" | "given" | "options"> {
-  const { goals, given = [], options = {}, ...rest } = JSON.parse(json) as Record<string, unknown>;
+function readSettings(json: string): Pick<Lesson, "goals" | "given" | "options" | "needsBounds"> {
+  const settings = JSON.parse(json) as Record<string, unknown>;
+  const { goals, given = [], options = {}, needs_bounds: needsBounds = false, ...rest } = settings;
   const [unknown] = Object.keys(rest);
   if (unknown !== undefined) throw new Error(`"${unknown}" is not a field`);
   if (!Array.isArray(goals) || !Array.isArray(given))
     throw new Error('"goals" and "given" must be lists');
+  if (typeof needsBounds !== "boolean") throw new Error('"needs_bounds" must be true or false');
   const read = goals.map(readGoal);
   if (!read.some(({ expect }) => expect === "reachable"))
     throw new Error('one goal must expect "reachable", or a model with no runs would pass');
   const pairs = Object.entries(options as object).map(([name, value]) => [name, String(value)]);
-  return { goals: read, given: given.map(String), options: Object.fromEntries(pairs) as Options };
+  return {
+    goals: read,
+    given: given.map(String),
+    options: Object.fromEntries(pairs) as Options,
+    needsBounds,
+  };
 }
 
 function readLesson({ id, files }: LessonFolder): Lesson {

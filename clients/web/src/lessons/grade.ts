@@ -1,5 +1,5 @@
 // Grading: the student's definitions are checked with the lesson's own queries.
-import type { Result } from "../api/types";
+import type { Options, Result } from "../api/types";
 import { type Form, essence, parseForms, unquote } from "../smt/sexp";
 import type { Run } from "../state/run";
 import type { Goal, Lesson } from "./catalogue";
@@ -33,6 +33,17 @@ export function gradedText({ start, given }: Lesson, answer: string): string {
     .filter(isCheck)
     .map(({ from, to }) => start.slice(from, to));
   return [text + answer.slice(done), ...checks].join("\n");
+}
+
+/** The student's options that count. Never `assume_bounds`, under which false bounds would pass. */
+export function gradedOptions({ needsBounds }: Lesson, options: Options): Options {
+  if (!needsBounds) return {};
+  const bounds = Object.entries(options).filter(([name]) =>
+    ["interval", "gradient"].includes(name),
+  );
+  if (bounds.length === 0)
+    throw new Error("This lesson needs bounds. Give some under Abstraction.");
+  return Object.fromEntries(bounds);
 }
 
 export function hasOwnQueries({ start }: Lesson, answer: string): boolean {

@@ -2,7 +2,7 @@
 import { CircleHelp, Flag, ShieldCheck } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { conditionsOf } from "../api/task";
-import type { Query, Result, Verdict } from "../api/types";
+import type { Abstraction, Query, Result, Verdict } from "../api/types";
 import { count } from "./words";
 
 const LOOKS = {
@@ -31,13 +31,36 @@ const REASONS = new Map([
   ["bound", "The search stopped at its bound."],
 ]);
 
-function whyUnknown({ reason = "", detail = "", safe_depth: depth = -1 }: Result): string {
-  const why = REASONS.get(reason) ?? `No answer: ${detail}.`;
+function doubtOf({ bounds, counterexample }: Partial<Abstraction> = {}): string | undefined {
+  if (bounds === "violated") return "Your bounds are false, so the simpler model shows nothing.";
+  if (counterexample === "spurious")
+    return "The simpler model gets there, but by a run that the real one cannot take.";
+  return undefined;
+}
+
+function whyUnknown(result: Result): string {
+  const { reason = "", detail = "", safe_depth: depth = -1 } = result;
+  const why = doubtOf(result.abstraction) ?? REASONS.get(reason) ?? `No answer: ${detail}.`;
   if (depth < 0) return why;
   return `${why} No run gets there within ${count(depth, "step")}; a longer one might.`;
 }
 
 export function sentenceFor(result: Result, query: Query): ComponentChildren {
+  const assumes = result.abstraction?.assumes;
+  return (
+    <>
+      {answerFor(result, query)}
+      {assumes && (
+        <>
+          {" "}
+          That assumes <code>{assumes}</code>.
+        </>
+      )}
+    </>
+  );
+}
+
+function answerFor(result: Result, query: Query): ComponentChildren {
   if (result.verdict === "unknown") return whyUnknown(result);
   const goals = conditionsOf(query, "reachable");
   const names = <Names names={goals} />;

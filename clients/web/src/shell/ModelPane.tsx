@@ -1,14 +1,15 @@
 // The editor, with the run controls above it and the outline below.
-import { Check, Play, SlidersHorizontal, X } from "lucide-preact";
+import { ChartSpline, Check, Play, SlidersHorizontal, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Place } from "../api/types";
 import { goTo, mountEditor } from "../editor/editor";
 import { Button, Note, Segments, Select } from "../parts/controls";
 import { Fault } from "../parts/Fault";
+import { BOUND_OPTIONS, boundsOf, describeBound } from "../smt/bounds";
 import { description, fault, task } from "../state/analysis";
 import { runDraft } from "../state/current";
-import { draft, options, setName, setOptions } from "../state/drafts";
+import { draft, options, setName, setOptions, without } from "../state/drafts";
 import { switchFormat } from "../state/files";
 import { attempt, dialog } from "../state/ui";
 
@@ -18,6 +19,7 @@ function RunBar(): JSX.Element {
   const { engines = [], options: known = [] } = description.value ?? {};
   const initial = String(known.find(({ name }) => name === "engine")?.default ?? "");
   const engine = options.value.engine ?? initial;
+  const bounds = boundsOf(options.value);
   const set = (name: string, value: string): void =>
     setOptions({ ...options.value, [name]: value });
   return (
@@ -36,19 +38,30 @@ function RunBar(): JSX.Element {
         look="icon"
         onClick={() => (dialog.value = "options")}
       />
-      {Object.entries(options.value)
-        .filter(([name]) => name !== "engine")
-        .map(([name, value]) => (
-          <button
-            type="button"
-            class="mark"
-            title="Remove this option"
-            onClick={() => set(name, "")}
-          >
-            {name} {value} <X aria-hidden />
-          </button>
-        ))}
+      <Button
+        label="Abstraction"
+        title="Replace what computes a number by its bounds"
+        icon={ChartSpline}
+        look="shrinks"
+        onClick={() => (dialog.value = "bounds")}
+      />
       <FormatSwitch />
+      {bounds.map((bound) => (
+        <button
+          type="button"
+          class="mark"
+          title="Edit the bounds"
+          onClick={() => (dialog.value = "bounds")}
+        >
+          {describeBound(bound)}
+          {options.value.assume_bounds === "true" && ", assumed"}
+        </button>
+      ))}
+      {Object.entries(without(options.value, ["engine", ...BOUND_OPTIONS])).map(([name, value]) => (
+        <button type="button" class="mark" title="Remove this option" onClick={() => set(name, "")}>
+          {name} {value} <X aria-hidden />
+        </button>
+      ))}
     </div>
   );
 }

@@ -2,11 +2,12 @@
 import type { JSX } from "preact";
 import type { OptionInfo } from "../api/types";
 import { Button, Dialog, closeDialog } from "../parts/controls";
+import { BOUND_OPTIONS } from "../smt/bounds";
 import { description, task } from "../state/analysis";
-import { options, setOptions } from "../state/drafts";
+import { options, setOptions, without } from "../state/drafts";
 
 /** Those that the IDE sets by other means. */
-const SET_ELSEWHERE = ["name", "explain"];
+const SET_ELSEWHERE = ["name", "explain", ...BOUND_OPTIONS];
 
 function choicesOf({ name, type }: OptionInfo): string[] | undefined {
   const { engines = [], formats = [] } = description.value ?? {};
@@ -71,7 +72,8 @@ const UNITS = new Map([
 export function OptionsDialog(): JSX.Element {
   const all = description.value?.options.filter(({ name }) => !SET_ELSEWHERE.includes(name));
   const apply = (values: Record<string, string>): void => {
-    setOptions(values);
+    const shown = all?.map(({ name }) => name) ?? [];
+    setOptions({ ...without(options.peek(), shown), ...values });
     closeDialog();
   };
   return (

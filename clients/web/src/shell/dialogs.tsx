@@ -10,6 +10,7 @@ import { description } from "../state/analysis";
 import { draft } from "../state/drafts";
 import { shareLink } from "../state/share";
 import { type DialogName, attempt } from "../state/ui";
+import { BoundsDialog } from "./BoundsDialog";
 import { OpenDialog } from "./OpenDialog";
 import { OptionsDialog } from "./OptionsDialog";
 
@@ -133,6 +134,7 @@ export const DIALOGS: Record<DialogName, () => JSX.Element> = {
   open: OpenDialog,
   lessons: LessonsDialog,
   options: OptionsDialog,
+  bounds: BoundsDialog,
   share: ShareDialog,
   token: TokenDialog,
   help: HelpDialog,

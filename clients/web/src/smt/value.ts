@@ -8,6 +8,11 @@ export function isBits(term: string): boolean {
   return /^#[bx]/.test(term);
 }
 
+/** Whether a value is an Int, a Real or a bit-vector of more than one bit. */
+export function isNumeric(term: string): boolean {
+  return /^(\d|\((-|\/|root-obj) |#x|#b..)/.test(term);
+}
+
 /** Whether a value is high or low, if it has only those two levels. */
 export function levelOf(term: string): boolean | undefined {
   if (term === "true" || term === "#b1") return true;
@@ -57,6 +62,16 @@ export function showNumber(sexp: Sexp | undefined): string | undefined {
   if (head !== "/" || sexp.length !== 3) return undefined;
   const [numerator, denominator] = [wholeNumber(first), wholeNumber(second)];
   return numerator !== undefined && denominator ? showFraction(numerator, denominator) : undefined;
+}
+
+/** The nearest floating-point number, to draw with. NaN unless `term` is a rational or has bits. */
+export function approximate(term: string): number {
+  if (isBits(term)) return Number(`0${term.slice(1)}`);
+  const [top = "", bottom = "1"] = showNumber(parse(term))?.split("/") ?? ["NaN"];
+  // A nonlinear run soon has fractions whose parts alone are past the largest number.
+  const excess = Math.max(0, bottom.length - 20);
+  const scaled = (digits: string): number => Number(`${digits}e-${excess}`);
+  return scaled(top) / scaled(bottom);
 }
 
 function showArray(sexp: Sexp, radix: Radix): string | undefined {

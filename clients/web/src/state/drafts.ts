@@ -79,7 +79,13 @@ export function setName(name: string): void {
 }
 
 export function setOptions(all: Options): void {
-  change({ options: Object.fromEntries(Object.entries(all).filter(([, value]) => value !== "")) });
+  const options = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== ""));
+  // In a lesson, the options may be the student's answer.
+  change({ options, ...(draft.peek().lesson && { edited: Date.now() }) });
+}
+
+export function without(all: Options, names: readonly string[]): Options {
+  return Object.fromEntries(Object.entries(all).filter(([name]) => !names.includes(name)));
 }
 
 export function openDraft(next: Draft): void {

@@ -1,7 +1,7 @@
 // Files in and out of the editor.
 import { bodyOf, convert, readSource } from "../api/task";
 import { description } from "./analysis";
-import { draft, newDraft, openDraft } from "./drafts";
+import { draft, newDraft, openDraft, without } from "./drafts";
 import { pane } from "./ui";
 
 export function download(name: string, content: Blob): void {
@@ -39,9 +39,7 @@ export async function switchFormat(to: string): Promise<void> {
   }
   const text = await convert(bodyOf(current), to);
   if (draft.peek() !== current) return;
-  const options = Object.fromEntries(
-    Object.entries(current.options).filter(([name]) => name !== "format"),
-  );
+  const options = without(current.options, ["format"]);
   const origin = { ...current, origin: undefined };
   openDraft(newDraft({ name: withExtension(current.name, to), text, options, origin }));
 }

@@ -95,7 +95,10 @@ export class Run {
     } else if (event === "progress") {
       const now = data as Progress;
       const all = new Map(this.progress.peek());
-      this.progress.value = all.set(now.index, new Map(all.get(now.index)).set(now.engine, now));
+      const sameStage = [...(all.get(now.index) ?? [])].filter(
+        ([, old]) => old.stage === now.stage,
+      );
+      this.progress.value = all.set(now.index, new Map(sameStage).set(now.engine, now));
     } else if (event === "result") {
       const result = data as Result;
       this.results.value = new Map(this.results.peek()).set(result.index, result);

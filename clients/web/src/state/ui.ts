@@ -5,7 +5,7 @@ import type { Radix } from "../smt/value";
 import { stored } from "./storage";
 
 export type ViewName = "results" | "simulate" | "graph" | "blocks" | "watch" | "history";
-export type DialogName = "open" | "lessons" | "options" | "share" | "token" | "help";
+export type DialogName = "open" | "lessons" | "options" | "bounds" | "share" | "token" | "help";
 
 export const view = signal<ViewName>("results");
 /** A narrow screen shows one pane at a time. */

@@ -1,15 +1,16 @@
 // A trace with its controls.
-import { ChevronLeft, ChevronRight, Flag, Repeat, ZoomIn, ZoomOut } from "lucide-preact";
+import { ChevronLeft, ChevronRight, Flag, Repeat, X, ZoomIn, ZoomOut } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { Trace, Values } from "../api/types";
+import type { Band, Trace, Values } from "../api/types";
 import { Button, Segments, Select } from "../parts/controls";
 import { clip } from "../parts/words";
-import { RADIXES, isBits, showValue } from "../smt/value";
+import { RADIXES, isBits, isNumeric, showValue } from "../smt/value";
 import { stored } from "../state/storage";
 import { radix } from "../state/ui";
 import { type Cursor, Grid } from "./Grid";
-import { rowsOf } from "./rows";
+import { type Flaw, Plot } from "./Plot";
+import { matches, rowsOf } from "./rows";
 
 interface TraceProps {
   trace: Trace;
@@ -17,11 +18,16 @@ interface TraceProps {
   goals?: ReadonlyMap<number, string[]>;
   /** The cursor stays at the newest state. */
   followsEnd?: boolean;
+  /** With bands, it opens as a plot. */
+  bands?: Band[];
+  flaw?: Flaw;
   actions?: (step: number) => ComponentChildren;
 }
 
 const isWave = stored("waveform", true);
 const [SAMPLED_STATES, SAMPLED_NAMES, MOST_LETTERS, FEW_VARIABLES] = [24, 400, 22, 5];
+const MOST_PLOTS = 8;
+const LOOKS = ["Waveform", "Table", "Plot"];
 
 function goalsOf(trace: Trace): Map<number, string[]> {
   const goals = new Map<number, string[]>();
@@ -52,7 +58,9 @@ function Facts({ title, lines }: { title: string; lines: string[] }): JSX.Elemen
 
 export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps): JSX.Element {
   const { states, loop = null } = trace;
-  const [wanted, setCursor] = useState<Cursor>({ step: 0, row: -1 });
+  const { bands = [], flaw } = props;
+  const [wanted, setCursor] = useState<Cursor>({ step: flaw?.step ?? 0, row: -1 });
+  const [wantsPlot, setPlot] = useState(bands.length > 0);
   const [filter, setFilter] = useState("");
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
   const [zoom, setZoom] = useState(1);
@@ -66,6 +74,18 @@ export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps):
   const rows = useMemo(() => rowsOf(names, filter, toggled), [names, filter, toggled]);
   const letters = useMemo(() => lettersFor(states, show), [states, base]);
   const hasBits = useMemo(() => Object.values(states[0] ?? {}).some(isBits), [states]);
+  const numeric = useMemo(
+    () => names.filter((name) => isNumeric(states[0]?.[name] ?? "")),
+    [names],
+  );
+  const isPlot = wantsPlot && numeric.length + bands.length > 0;
+  const look = isPlot ? "Plot" : isWave.value ? "Waveform" : "Table";
+  const plotted = [
+    ...bands,
+    ...numeric
+      .filter((name) => bands.every((band) => band.name !== name))
+      .map((name) => ({ name })),
+  ].filter(({ name }) => matches(name, filter));
   const goals = props.goals ?? goalsOf(trace);
 
   const within = ({ step, row }: Cursor): Cursor => ({
@@ -85,14 +105,16 @@ export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps):
       <div class="toolbar">
         <Segments
           label="Show the trace as"
-          value={isWave.value}
-          choices={[
-            [true, "Waveform"],
-            [false, "Table"],
-          ]}
-          onChange={(value) => (isWave.value = value)}
+          value={look}
+          choices={LOOKS.slice(0, numeric.length + bands.length > 0 ? 3 : 2).map(
+            (each) => [each, each] as const,
+          )}
+          onChange={(value) => {
+            setPlot(value === "Plot");
+            if (value !== "Plot") isWave.value = value === "Waveform";
+          }}
         />
-        {hasBits && (
+        {hasBits && !isPlot && (
           <Select
             label="Radix"
             value={base}
@@ -109,7 +131,7 @@ export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps):
             onInput={({ currentTarget }) => setFilter(currentTarget.value)}
           />
         )}
-        {isWave.value && (
+        {look === "Waveform" && (
           <span class="cluster end">
             <Button
               label="Zoom out"
@@ -128,18 +150,51 @@ export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps):
           </span>
         )}
       </div>
-      <Grid
-        {...{ states, rows, goals, loop, letters, show, cursor }}
-        isWave={isWave.value}
-        zoom={isWave.value ? zoom : 1}
-        onMove={(to) => setCursor(within(to))}
-        onToggle={(group) => {
-          const next = new Set(toggled);
-          if (!next.delete(group)) next.add(group);
-          setToggled(next);
-        }}
-      />
-      {filter && rows.length === 0 && <p class="muted">No variable has that in its name.</p>}
+      {isPlot ? (
+        <div
+          class="plots"
+          role="group"
+          aria-label="Plots. The arrow keys move through them."
+          tabindex={0}
+          onKeyDown={(event) => {
+            const to = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: states.length }[
+              event.key
+            ];
+            if (to === undefined || event.altKey) return;
+            event.preventDefault();
+            goTo(to);
+          }}
+        >
+          {plotted.slice(0, MOST_PLOTS).map((band) => (
+            <Plot
+              key={band.name}
+              {...{ band, states, step }}
+              flaw={bands.includes(band) ? flaw : undefined}
+              onMove={goTo}
+            />
+          ))}
+          {plotted.length > MOST_PLOTS && (
+            <p class="muted">
+              {plotted.length - MOST_PLOTS} more are not drawn. Filter by name to see them.
+            </p>
+          )}
+        </div>
+      ) : (
+        <Grid
+          {...{ states, rows, goals, loop, letters, show, cursor }}
+          isWave={isWave.value}
+          zoom={isWave.value ? zoom : 1}
+          onMove={(to) => setCursor(within(to))}
+          onToggle={(group) => {
+            const next = new Set(toggled);
+            if (!next.delete(group)) next.add(group);
+            setToggled(next);
+          }}
+        />
+      )}
+      {filter && (isPlot ? plotted : rows).length === 0 && (
+        <p class="muted">No variable has that in its name.</p>
+      )}
       <div class="toolbar">
         <span class="cluster">
           <Button
@@ -168,6 +223,11 @@ export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps):
         {loop !== null && (
           <button type="button" class="mark loop" onClick={() => goTo(loop)}>
             <Repeat aria-hidden /> after step {states.length - 1}, back to step {loop}
+          </button>
+        )}
+        {flaw && (
+          <button type="button" class="mark flaw" onClick={() => goTo(flaw.step)}>
+            <X aria-hidden /> {flaw.variable} {flaw.text}
           </button>
         )}
         <span class="cluster end">{actions?.(step)}</span>

@@ -20,12 +20,17 @@ function newFolder(): Folder {
   return { variables: [], folders: new Map(), size: 0 };
 }
 
+/** Whether one of the filter's words is in the name. Every name matches no words. */
+export function matches(name: string, filter: string): boolean {
+  const words = filter.trim().toLowerCase().split(/\s+/);
+  return words.some((word) => name.toLowerCase().includes(word));
+}
+
 /** Subsystems start folded, unless nothing else would show; `toggled` are the other way round. */
 export function rowsOf(names: string[], filter: string, toggled: ReadonlySet<string>): Row[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length > 0)
+  if (filter.trim())
     return names
-      .filter((name) => words.some((word) => name.toLowerCase().includes(word)))
+      .filter((name) => matches(name, filter))
       .map((name) => ({ name, label: name, depth: 0 }));
 
   const root = newFolder();

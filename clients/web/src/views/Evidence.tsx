@@ -3,13 +3,15 @@ import { Download, Footprints } from "lucide-preact";
 import type { JSX } from "preact";
 import { request } from "../api/connection";
 import type { Task } from "../api/task";
-import type { Job, Options, Query, Result, Trace } from "../api/types";
+import type { Abstraction, Job, Options, Query, Result, Trace } from "../api/types";
 import { Button, Note } from "../parts/controls";
 import { count, duration } from "../parts/words";
 import { download, withExtension } from "../state/files";
 import { pathOf, simulate } from "../state/simulation";
 import { attempt } from "../state/ui";
+import type { Flaw } from "../trace/Plot";
 import { TraceView } from "../trace/TraceView";
+import { Outcome } from "./Abstraction";
 import { Proof } from "./Proof";
 
 interface EvidenceProps {
@@ -64,13 +66,17 @@ async function save({ job, result }: EvidenceProps, document: Document): Promise
   download(name, await response.blob());
 }
 
-function Steps(props: EvidenceProps & { trace: Trace; isHypothetical?: boolean }): JSX.Element {
-  const { task, result, trace, isHypothetical } = props;
+function Steps(
+  props: EvidenceProps & { trace: Trace; isHypothetical?: boolean; flaw?: Flaw },
+): JSX.Element {
+  const { task, result, trace, isHypothetical, flaw } = props;
   const start = (step: number): void =>
     simulate({ task, index: result.index, path: pathOf(trace, step), isHypothetical });
   return (
     <TraceView
       trace={trace}
+      bands={result.abstraction?.variables}
+      flaw={flaw}
       actions={(step) => (
         <Button label="Simulate from here" icon={Footprints} onClick={() => start(step)} />
       )}
@@ -86,7 +92,50 @@ function provenance({ result, job }: EvidenceProps): string {
   return `Found by ${engine} in ${duration(seconds)}${job.cached ? ", earlier," : ""} and ${check}.`;
 }
 
-export function Evidence(props: EvidenceProps): JSX.Element | null {
+/** The runs that say why an abstraction gave no answer, or a doubtful one. */
+function Doubts(props: EvidenceProps & { abstraction: Abstraction }): JSX.Element {
+  const { violation, trace, impossible, variables } = props.abstraction;
+  const breach = violation?.kind === "interval" ? "leaves its band" : "moves too far";
+  return (
+    <>
+      {violation && (
+        <section class="card stack" aria-labelledby="violation">
+          <h2 id="violation">A real run that breaks the bounds</h2>
+          <Steps
+            {...props}
+            trace={violation.trace}
+            flaw={{ ...violation, text: `${breach} at step ${violation.step}` }}
+          />
+        </section>
+      )}
+      {trace && !props.result.trace && (
+        <section class="card stack hypothetical" aria-labelledby="abstract-run">
+          <h2 id="abstract-run">The simpler model’s run: not a real one</h2>
+          <TraceView
+            trace={trace}
+            bands={variables}
+            flaw={
+              impossible && { step: impossible.step, text: `step ${impossible.step} is impossible` }
+            }
+          />
+        </section>
+      )}
+    </>
+  );
+}
+
+export function Evidence(props: EvidenceProps): JSX.Element {
+  const { abstraction } = props.result;
+  return (
+    <>
+      {abstraction && <Outcome abstraction={abstraction} />}
+      <Grounds {...props} />
+      {abstraction && <Doubts {...props} abstraction={abstraction} />}
+    </>
+  );
+}
+
+function Grounds(props: EvidenceProps): JSX.Element | null {
   const { task, query, result } = props;
   const { trace, certificate, failed_induction: induction } = result;
   if (!trace && !certificate && !induction) return null;

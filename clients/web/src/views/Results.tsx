@@ -15,6 +15,12 @@ import { attempt, dialog } from "../state/ui";
 import { Evidence } from "./Evidence";
 
 const QUERIES_AT_FIRST = 100;
+const STAGES = new Map([
+  ["abstract", "Searching the simpler model"],
+  ["counterexample", "Trying its run on the real model"],
+  ["bounds", "Checking your bounds"],
+  ["certificate", "Checking the proof"],
+]);
 
 function Welcome(): JSX.Element {
   return (
@@ -68,8 +74,10 @@ function Unanswered({ run, query }: { run: Run; query: Query }): JSX.Element {
   if (run.isOver.value) return <>It was stopped before it had an answer.</>;
   const engines = [...(run.progress.value.get(query.index)?.values() ?? [])];
   if (engines.length === 0) return <>Waiting for an engine…</>;
+  const stage = STAGES.get(engines[0]?.stage ?? "");
   return (
     <span class="cluster">
+      {stage && <span class="depth">{stage}:</span>}
       {engines.map((progress) => (
         <Advance key={progress.engine} {...progress} />
       ))}
