@@ -8,7 +8,7 @@ enum {
     CIRCUIT = 1, /* finite, and small enough to become gates */
     PROGRAM = 2, /* the same, but with wide words and a choice of guarded commands */
     LOGIC = 4,   /* anything else */
-    OPAQUE = 8,  /* the same, but with declared sorts or functions */
+    OPAQUE = 8,  /* the same, but with declared sorts or functions, or for a named solver */
     MEMORY = 16, /* a circuit, but for large arrays; it counts as LOGIC too */
     ANY = 31,
 };
@@ -93,7 +93,7 @@ GArray *mx_portfolio_choose(const char *engine, mx_flat *const *flats, guint cou
         enter(entrants, (row){ANY, single->proves ? PROVES : FINDS, alone}, fair, true);
         return entrants;
     }
-    unsigned model = classify(flats, count);
+    unsigned model = mx_smt_searcher() ? OPAQUE : classify(flats, count);
     for (size_t i = 0; i < G_N_ELEMENTS(schedule); i++)
         if (schedule[i].models & model)
             enter(entrants, schedule[i], fair, false);

@@ -45,6 +45,7 @@ void mx_sharing_reconcile(mx_question *group, guint count, int64_t most)
     for (guint i = 0; traces && i < held->len; i++) {
         json_object_set(members[i]->result, "trace", json_array_get(traces, i));
         json_object_set(members[i]->result, "engine", json_object_get(result, "engine"));
+        json_object_set(members[i]->result, "solvers", json_object_get(result, "solvers"));
     }
     json_decref(result);
 }

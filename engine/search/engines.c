@@ -13,11 +13,11 @@ void mx_run_ic3(mx_search *search)
 
 const mx_engine mx_engines[] = {
     {"bmc", "Bounded model checking: finds a shortest trace, and proves nothing", .explains = true,
-     .run = mx_run_bmc},
+     .takes_any_solver = true, .run = mx_run_bmc},
     {"kind", "k-induction, over paths without repeats where it needs them", .proves = true,
-     .explains = true, .run = mx_run_kind},
+     .explains = true, .takes_any_solver = true, .run = mx_run_kind},
     {"ic3", "IC3: builds an inductive invariant, lemma by lemma", .proves = true, .explains = true,
-     .run = mx_run_ic3},
+     .takes_any_solver = true, .run = mx_run_ic3},
     {"spacer", "Z3's Horn solver, strongest on linear arithmetic", .proves = true,
      .run = mx_run_spacer},
     {"explicit", "Lists every reachable state; for protocols with up to tens of millions",

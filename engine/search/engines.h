@@ -10,6 +10,7 @@ typedef struct {
     bool proves;        /* it can answer `unreachable` */
     bool stores_states; /* it works on guarded commands, and can use every core */
     bool explains;      /* it tells of its deeds */
+    bool takes_any_solver;
     void (*run)(mx_search *search);
 } mx_engine;
 

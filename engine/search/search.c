@@ -13,6 +13,8 @@ void mx_search_prepare(mx_search *search)
     mx_extract_problem(search->safety, search->solves_branches, &search->problem, &search->undo);
     mx_cone_reduce(&search->problem);
     search->features = mx_problem_features(&search->problem);
+    if (mx_smt_searcher()) /* gates would go to a SAT solver instead */
+        search->features |= MX_USES_NO_CIRCUIT;
     search->context = mx_search_context_new(search->safety->terms);
 }
 

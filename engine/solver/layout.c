@@ -1,5 +1,7 @@
 #include "engine/solver/layout.h"
 
+#include "engine/solver/backend.h"
+
 #include <string.h>
 
 void mx_layout_init(mx_layout *layout, mx_terms *terms, const mx_list *variables)
@@ -71,7 +73,7 @@ mx_term mx_layout_take(const mx_layout *layout, mx_smt *smt, const mx_list *copi
 bool mx_layout_list(const mx_layout *layout, mx_term formula, uint32_t most, GArray *states)
 {
     g_autoptr(mx_context) context = mx_context_new(layout->terms);
-    g_autoptr(mx_smt) smt = mx_smt_new(context, MX_USES_BITS);
+    g_autoptr(mx_smt) smt = mx_smt_bits_new(context);
     g_autofree uint64_t *state = g_new(uint64_t, layout->words);
     mx_smt_assert(smt, formula);
     for (uint32_t count = 0;; count++) {

@@ -1,5 +1,7 @@
 #include "engine/solver/sat.h"
 
+#include "engine/solver/ledger.h"
+
 #include <ccadical.h>
 #include <glib.h>
 #include <stdlib.h>
@@ -53,6 +55,7 @@ void mx_sat_set_deadline(mx_sat *sat, int64_t deadline)
 
 mx_answer mx_sat_solve(mx_sat *sat)
 {
+    mx_ledger_note(MX_CADICAL_NAME);
     int code = ccadical_solve(sat->solver);
     return code == 10 ? MX_SAT : code == 20 ? MX_UNSAT : MX_UNKNOWN;
 }
