@@ -13,6 +13,7 @@
 #include "engine/pass/linear.h"
 #include "engine/pass/simplify.h"
 #include "engine/pass/solve.h"
+#include "engine/search/ic3/eliminate.h"
 
 typedef struct {
     mx_terms *terms;
@@ -146,7 +147,7 @@ static bool find_implicant(mx_ic3 *ic3, implicant *cut, mx_term formula)
 }
 
 /* Step 2. */
-static mx_term remove_inputs(mx_ic3 *ic3, const mx_evaluator *model, mx_term formula)
+static mx_term remove_inputs(mx_ic3 *ic3, mx_evaluator *model, mx_term formula)
 {
     g_auto(mx_map) values = {0};
     for (uint32_t i = 0; i < ic3->problem->inputs.count; i++) {
@@ -165,7 +166,10 @@ static mx_term remove_inputs(mx_ic3 *ic3, const mx_evaluator *model, mx_term for
         if (mx_map_get(&values, left.items[i]) &&
             mx_sort_is_numeric(mx_sort_of(ic3->terms, left.items[i])))
             mx_list_push(&numeric, left.items[i]);
-    return mx_simplify(ic3->terms, mx_smt_project(ic3->smt, &numeric, formula), &values);
+    mx_term projected = mx_smt_project(ic3->smt, &numeric, formula);
+    if (projected == formula && numeric.count)
+        projected = mx_eliminate(model, &numeric, formula);
+    return mx_simplify(ic3->terms, projected, &values);
 }
 
 /* An element of a declared sort exists only in its model, and a root has no term in a certificate.
