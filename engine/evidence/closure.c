@@ -100,8 +100,8 @@ static const char *audit(const mx_exhaustion *proof, const mx_layout *layout,
         if (mx_list_has(&values, MX_NO_TERM))
             return is_open;
         mx_layout_pack(layout, &values, state);
-        if (!(symbolic ? mx_symbolic_has(symbolic, proof->set, state)
-                       : mx_table_has_all(proof->table, state, 1)))
+        if (!(proof->table ? mx_table_has_all(proof->table, state, 1)
+                           : mx_symbolic_has(symbolic, proof->set, state)))
             return is_open;
     }
     return NULL;
@@ -112,10 +112,10 @@ static const char *audit_some(const mx_exhaustion *proof, const mx_layout *layou
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autofree uint64_t *state = g_new(uint64_t, layout->words);
-    bool is_empty = symbolic ? proof->set == MX_NO_STATES : proof->table->count == 0;
+    bool is_empty = proof->table ? proof->table->count == 0 : proof->set == MX_NO_STATES;
     const char *flaw = NULL;
     for (int i = 0; i < AUDITED_STATES && !is_empty && !flaw; i++) {
-        if (symbolic)
+        if (!proof->table)
             mx_symbolic_pick(symbolic, proof->set, random, state);
         else
             memcpy(state, mx_table_at(proof->table, g_rand_int(random) % proof->table->count),
@@ -131,8 +131,8 @@ mx_finding mx_check_closure(const mx_exhaustion *proof, unsigned threads, mx_fau
     mx_layout_init(&layout, proof->system->terms, &proof->system->variables);
     g_autoptr(mx_symbolic) symbolic =
         proof->table ? NULL : mx_symbolic_new(proof->system, &layout, 0);
-    const char *flaw = symbolic ? find_flaw_in_diagram(proof, symbolic)
-                                : find_flaw_in_table(proof, &layout, threads);
+    const char *flaw = proof->table ? find_flaw_in_table(proof, &layout, threads)
+                                    : find_flaw_in_diagram(proof, symbolic);
     if (symbolic && mx_bdd_has_failed()) {
         mx_fault_set(fault, 0, "the check of the set of states ran out of memory");
         return MX_UNCHECKED;

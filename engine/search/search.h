@@ -52,10 +52,10 @@ typedef struct {
     mx_gauge *gauge;
     const mx_gauge *peers; /* of all the engines on this query */
     uint32_t peer_count;
+    mx_caution caution;
     bool solves_branches; /* see pass/branches.h */
     bool is_reversed;     /* `safety` runs backwards, so its depths say nothing to the others */
     mx_means means;
-    mx_caution caution;
     /* Optional: gets the states of an induction step that failed. */
     void (*on_failed_step)(const void *listener, const mx_trace *states);
     /* Optional: gets each deed, and how many there have been, until it returns false. */
@@ -65,18 +65,18 @@ typedef struct {
     mx_problem problem;
     mx_undo undo;
     unsigned features; /* of `problem` */
-    mx_context *context;
-    bool has_merged_bits;
-    int64_t safe_depth;
     uint32_t deed_count;
+    mx_context *context;
+    int64_t safe_depth;
     mx_circuit *circuit; /* see mx_search_circuit */
+    bool has_merged_bits;
 
     /* The conclusion, over the variables of `safety`. It has not been checked. */
+    bool is_guess; /* if the check refuses it, more caution may do better */
     mx_verdict verdict;
     mx_trace trace;
     mx_certificate certificate;
     mx_exhaustion *exhaustion;   /* in place of the certificate, unless NULL */
-    bool is_guess;               /* if the check refuses it, more caution may do better */
     const char *reason, *detail; /* when undecided; static */
 } mx_search;
 

@@ -49,7 +49,7 @@ static void join_store(int levels, size_t bytes)
         bdd_setmaxincrease(INT_MAX / 4);
         /* A collection empties the caches, so grow rather than collect again soon. */
         bdd_setminfreenodes(85);
-        bdd_setmaxnodenum((int)CLAMP(bytes / BYTES_FOR_A_NODE, 4 * FIRST_NODES, INT_MAX / 4));
+        bdd_setmaxnodenum((int)CLAMP(bytes / BYTES_FOR_A_NODE, FIRST_NODES * 4UL, INT_MAX / 4));
     }
     if (levels > bdd_varnum())
         bdd_setvarnum(levels);
@@ -366,6 +366,7 @@ mx_term mx_symbolic_formula(const mx_symbolic *symbolic, mx_bdd set)
                              nodes.items[branch_place(&places, node, true)],
                              nodes.items[branch_place(&places, node, false)]);
     }
+    g_assert(nodes.count > 0);
     return mx_list_last(&nodes);
 }
 
