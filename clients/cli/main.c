@@ -6,6 +6,7 @@
 #include "clients/cli/jobs.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/verify.h"
+#include "clients/cli/workers.h"
 
 #include <locale.h>
 
@@ -22,6 +23,7 @@ static const struct {
     {"show", "Show a job's results so far", mx_show_command},
     {"watch", "Follow a job to its end", mx_watch_command},
     {"cancel", "Stop jobs", mx_cancel_command},
+    {"workers", "List the machines that run a daemon's jobs", mx_workers_command},
 };
 
 static void print_usage(FILE *stream)

@@ -26,6 +26,7 @@ typedef struct mx_lease {
     bool is_stopping, is_over, is_lost;
     /* While there is a request, a pool thread has these. */
     mx_message *request;
+    GString *chunk; /* the answer to a take */
     mx_transfer transfer;
     mx_work work;
 } mx_lease;
@@ -91,23 +92,24 @@ static void answer(mx_post *post, const mx_message *request, const char *word)
 static void transfer(G_GNUC_UNUSED int cancel, void *context)
 {
     mx_lease *lease = context;
-    mx_post *post = lease->leases->post;
     const mx_message *request = lease->request;
     int64_t offset = MAX(mx_wire_integer(request->head, "offset"), 0);
-    GString *chunk = NULL;
     if (mx_wire_is(request->head, "kind", "take"))
-        chunk = mx_transfer_send(&lease->transfer, offset, mx_post_chunk_bytes(post));
+        lease->chunk =
+            mx_transfer_send(&lease->transfer, offset, mx_post_chunk_bytes(lease->leases->post));
     else
         mx_transfer_receive(&lease->transfer, offset, request->bytes, request->length);
-    if (chunk)
-        mx_post_answer(post, request, chunk);
-    else
-        answer(post, request, lease->transfer.has_ended ? "stop" : NULL);
 }
 
+/* Answering only now, the lease is ready for its next request. */
 static void transferred(G_GNUC_UNUSED bool ran, void *context)
 {
     mx_lease *lease = context;
+    mx_post *post = lease->leases->post;
+    if (lease->chunk)
+        mx_post_answer(post, lease->request, g_steal_pointer(&lease->chunk));
+    else
+        answer(post, lease->request, lease->transfer.has_ended ? "stop" : NULL);
     g_clear_pointer(&lease->request, mx_message_free);
     if (lease->is_over || lease->transfer.has_ended)
         give_back(lease);

@@ -21,7 +21,7 @@ bool mx_post_is_ready(mx_post *post);
 /* Tries to make it so. Call it now and then. */
 void mx_post_mend(mx_post *post);
 
-/* Any thread may call these. They take their last argument, which may be lost on its way. */
+/* These take their last argument, which may be lost on its way. */
 void mx_post_offer(mx_post *post, bool is_try, json_t *offer);
 void mx_post_tell(mx_post *post, const char *worker, json_t *head);
 void mx_post_answer(mx_post *post, const mx_message *request, GString *answer);

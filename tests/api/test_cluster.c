@@ -145,6 +145,23 @@ Test(cluster, daemon_fills_its_own_slots_first)
     mx_worker_stop(worker, SIGTERM);
 }
 
+Test(cluster, one_command_starts_a_cluster_whose_workers_moxi_lists)
+{
+    g_setenv("MOXID", MX_MOXID, TRUE);
+    mx_program *all = mx_program_start(
+        MX_WORDS(MX_TEST_SOURCE "/../../deploy/cluster", "--listen", "127.0.0.1:0"), NULL, NULL);
+    const char *url = NULL;
+    MX_AWAIT((url = strstr(mx_scratch_read(all->err_file), "http://")) && strchr(url, '\n'));
+    url = mx_scratch_format("%.*s", (int)strcspn(url, "\n"), url);
+    MX_AWAIT(g_regex_match_simple("^name +status +running +slots +last seen\n"
+                                  "first +up +0 +\\d+ +20\\S+ \\S+\nsecond +up ",
+                                  MX_RUN(MX_MOXI, "workers", "--server", url)->out, 0, 0));
+    MX_ASSERT_HAS(MX_RUN(MX_MOXI, "workers", "--json", "--server", url)->out, "\"name\":\"first\"");
+    MX_ASSERT_EXIT(MX_RUN(MX_MOXI, "check", "--server", url, mx_task_path("counter.moxi")), 1);
+    mx_worker_stop(all, SIGTERM);
+    MX_ASSERT_HAS(all->err, "status=left");
+}
+
 static void assert_refused(mx_program *program, int code, const char *cause)
 {
     MX_ASSERT_EXIT(mx_program_finish(program), code);

@@ -2,11 +2,13 @@
 them, and reports."""
 
 import argparse
+import collections
 import contextlib
 import http.client
 import json
 import pathlib
 import re
+import sqlite3
 import statistics
 import subprocess
 import tempfile
@@ -74,6 +76,15 @@ class Daemon:
         if [result["verdict"] for result in job["results"]] != ["unreachable", "reachable"]:
             raise SystemExit(f"the counter was not decided: {job}")
 
+    def cpu_seconds(self) -> collections.Counter[str]:
+        """Of the loop, the store thread and the other threads."""
+        used: collections.Counter[str] = collections.Counter()
+        for thread in pathlib.Path(f"/proc/{self.pid}/task").iterdir():
+            is_store = (thread / "comm").read_text() == "store\n"
+            kind = "loop" if thread.name == str(self.pid) else "store" if is_store else "others"
+            used[kind] += int((thread / "schedstat").read_text().split()[0]) / 1e9
+        return used
+
     def peak_megabytes(self) -> float:
         status = pathlib.Path(f"/proc/{self.pid}/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
@@ -84,6 +95,26 @@ def daemon(moxid: str, data: str, *flags: str) -> Iterator[Daemon]:
     words = [moxid, "--listen", "127.0.0.1:0", "--data", data, *flags]
     with program(words, r"listening on .*:(\d+)\n") as (pid, greeting):
         yield Daemon(pid, int(greeting[1]))
+
+
+def multiply(data: str, count: int) -> None:
+    """Copies the first job, with its events and task, until there are `count`."""
+    with contextlib.closing(sqlite3.connect(f"{data}/moxid.sqlite")) as database, database:
+        def columns(table: str, *others: str) -> str:
+            names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+            return ", ".join(name for name in names if name not in others)
+
+        rest = columns("jobs", "serial", "id", "cache_key")
+        database.execute(
+            f"WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < {count})"
+            f" INSERT INTO jobs (serial, id, cache_key, {rest}) SELECT i,"
+            f" lower(hex(randomblob(16))), lower(hex(randomblob(32))), {rest} FROM n, jobs")
+        rest = columns("events", "job")
+        database.execute(f"INSERT INTO events (job, {rest}) SELECT serial, {rest} FROM"
+                         " (SELECT serial FROM jobs WHERE serial > 1) CROSS JOIN events")
+        for (name,) in database.execute("SELECT id FROM jobs"):
+            pathlib.Path(data, "tasks", name).write_text(COUNTER)
+    subprocess.run(["sync", "--file-system", data], check=True)
 
 
 def milliseconds(action: Callable[[], Any]) -> float:
