@@ -42,6 +42,9 @@
 
 #define MX_ENGINE_PROGRAM "moxid-engine"
 
+/* In the engine's environment: more solvers that a job can name, as NAME=COMMAND;NAME=COMMAND. */
+#define MX_SOLVERS_VARIABLE "MOXID_SOLVERS"
+
 /* Ends a process for using too much memory, so that its parent can tell this from a crash. The
  * portfolio pauses processes, so SIGCONT must follow it. */
 #define MX_SIGNAL_OUT_OF_MEMORY SIGUSR1

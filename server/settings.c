@@ -2,6 +2,7 @@
 
 #include "proto/options.h"
 #include "proto/problem.h"
+#include "proto/protocol.h"
 
 #include <limits.h>
 #include <string.h>
@@ -42,6 +43,8 @@ static const setting table[] = {
      .roles = MX_ROLE_DAEMON | MX_ROLE_TOKEN},
     {TEXT("lessons", lessons, "DIR", NULL, "More lessons for the IDE, one in each subfolder"),
      .is_path = true},
+    {TEXT("solvers", solvers, "NAME=COMMAND;...", NULL, "More SMT solvers that a job can name"),
+     SHARED},
     {INTEGER("workers", workers, "N", NULL, 0, MOST_WORKERS,
              "How many jobs run at once on this machine (half the cores, at least 2)"),
      SHARED},
@@ -243,6 +246,8 @@ json_t *mx_settings_read(mx_settings *settings, const mx_command_line *command, 
     }
     if (settings->workers == 0)
         settings->express_slots = 0;
+    if (settings->solvers) /* every engine inherits it */
+        g_setenv(MX_SOLVERS_VARIABLE, settings->solvers, TRUE);
     return problem;
 }
 

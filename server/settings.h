@@ -9,7 +9,7 @@
 
 /* Owns its strings, which are NULL where a setting has no value. See settings.c for meanings. */
 typedef struct {
-    char *listen, *data, *lessons;
+    char *listen, *data, *lessons, *solvers;
     int64_t workers, express_slots;
     double express_seconds;
 
