@@ -1,5 +1,6 @@
 /* The program moxi: its subcommands. */
 #include "clients/cli/batch/batch.h"
+#include "clients/cli/bounds.h"
 #include "clients/cli/check.h"
 #include "clients/cli/convert.h"
 #include "clients/cli/flags.h"
@@ -19,6 +20,7 @@ static const struct {
     {"batch", "Check a folder of tasks, and sum up the verdicts", mx_batch_command},
     {"verify", "Check a witness or a job's evidence against its task", mx_verify_command},
     {"convert", "Write a task in another format", mx_convert_command},
+    {"bounds", "Print the bounds that interval analysis proves", mx_bounds_command},
     {"jobs", "List your jobs on a daemon", mx_jobs_command},
     {"show", "Show a job's results so far", mx_show_command},
     {"watch", "Follow a job to its end", mx_watch_command},
