@@ -33,7 +33,7 @@ typedef struct {
     ROW(key, field, MX_OPTION_NUMBER, what, text, .initial = (start), .least = (low),              \
         .most = (high))
 #define SWITCH(key, field, text) ROW(key, field, MX_OPTION_BOOLEAN, NULL, text, .initial = NULL)
-#define SHARED .roles = MX_ROLE_DAEMON | MX_ROLE_WORKER
+#define BOTH_SERVICES (MX_ROLE_DAEMON | MX_ROLE_WORKER)
 
 /* A number with no default is 0 until it is set. */
 static const setting table[] = {
@@ -44,30 +44,30 @@ static const setting table[] = {
     {TEXT("lessons", lessons, "DIR", NULL, "More lessons for the IDE, one in each subfolder"),
      .is_path = true},
     {TEXT("solvers", solvers, "NAME=COMMAND;...", NULL, "More SMT solvers that a job can name"),
-     SHARED},
+     .roles = BOTH_SERVICES},
     {INTEGER("workers", workers, "N", NULL, 0, MOST_WORKERS,
              "How many jobs run at once on this machine (half the cores, at least 2)"),
-     SHARED},
+     .roles = BOTH_SERVICES},
     {INTEGER("express-slots", express_slots, "N", "2", 0, 12,
              "How many waiting jobs get their short first try at once"),
-     SHARED},
+     .roles = BOTH_SERVICES},
     {.value = NUMBER("express-seconds", express_seconds, "SECONDS", "0.5", 0.01, 600,
                      "How long that try lasts while others wait for theirs")},
 
     {TEXT("nats", nats, "URL", NULL,
           "The cluster's broker: nats://[USER:PASSWORD@]HOST:PORT, or tls://"),
-     SHARED},
+     .roles = BOTH_SERVICES},
     {TEXT("nats-credentials", nats_credentials, "FILE", NULL, "A .creds file for the broker"),
-     .is_path = true, SHARED},
+     .is_path = true, .roles = BOTH_SERVICES},
     {TEXT("nats-ca", nats_ca, "FILE", NULL,
           "Require TLS of the broker, and trust these PEM certificates"),
-     .is_path = true, SHARED},
+     .is_path = true, .roles = BOTH_SERVICES},
     {TEXT("nats-cert", nats_cert, "FILE", NULL, "Show the broker this PEM certificate chain"),
-     .is_path = true, SHARED},
+     .is_path = true, .roles = BOTH_SERVICES},
     {TEXT("nats-key", nats_key, "FILE", NULL, "That certificate's private key, as PEM"),
-     .is_path = true, SHARED},
+     .is_path = true, .roles = BOTH_SERVICES},
     {TEXT("cluster", cluster, "NAME", "moxid", "Keeps apart the daemons that share a broker"),
-     SHARED},
+     .roles = BOTH_SERVICES},
     {ROW("worker-name", worker_name, MX_OPTION_TEXT, "NAME",
          "What the daemon calls this worker (its host name)", .least = 1, .most = 200),
      .roles = MX_ROLE_WORKER},

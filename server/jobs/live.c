@@ -336,7 +336,9 @@ void mx_job_retry(mx_job *job)
 static void forget_events(void *context)
 {
     mx_job *job = context;
-    g_autoptr(GPtrArray) events = mx_run_take_events(&job->run);
+    GPtrArray *events = mx_run_take_events(&job->run);
+    if (events)
+        g_ptr_array_unref(events);
 }
 
 void mx_job_stop(mx_job *job, bool is_cancelled)
