@@ -111,10 +111,14 @@ test("it works under a proxy's path", async ({ ide, page, daemon }) => {
   }).listen(0, "127.0.0.1");
   await once(proxy, "listening");
   try {
+    // Chromium may fetch the first page's icon late, and hold it to the next page's policy.
+    await expect(ide.outline).toBeVisible();
+    await page.goto("about:blank");
     await page.goto(`http://127.0.0.1:${proxy.address().port}/class/`);
     await ide.run();
     await expect(ide.verdict("six")).toContainText("Reachable");
   } finally {
-    proxy.close().closeAllConnections();
+    proxy.close();
+    proxy.closeAllConnections();
   }
 });
