@@ -32,6 +32,8 @@ paths:
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
         - $ref: "#/components/parameters/assume_bounds"
+        - $ref: "#/components/parameters/ltl"
+        - $ref: "#/components/parameters/deadlock"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -214,6 +216,8 @@ paths:
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
         - $ref: "#/components/parameters/assume_bounds"
+        - $ref: "#/components/parameters/ltl"
+        - $ref: "#/components/parameters/deadlock"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -246,6 +250,8 @@ paths:
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
         - $ref: "#/components/parameters/assume_bounds"
+        - $ref: "#/components/parameters/ltl"
+        - $ref: "#/components/parameters/deadlock"
       requestBody: {$ref: "#/components/requestBodies/Task"}
       responses:
         "200":
@@ -281,6 +287,8 @@ paths:
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
         - $ref: "#/components/parameters/assume_bounds"
+        - $ref: "#/components/parameters/ltl"
+        - $ref: "#/components/parameters/deadlock"
       requestBody:
         required: true
         content:
@@ -417,7 +425,7 @@ components:
     query:
       name: query
       in: query
-      description: Check only the queries of this name
+      description: Check only the queries of this name; with ltl or deadlock, take its assumptions and fairness
       schema: {type: string}
     cores:
       name: cores
@@ -463,6 +471,16 @@ components:
       name: assume_bounds
       in: query
       description: Whether the intervals and gradients are assumptions of the query, and need no proof
+      schema: {type: boolean, default: false}
+    ltl:
+      name: ltl
+      in: query
+      description: A temporal formula to check in place of the queries. Repeat it, or list with commas
+      schema: {type: string}
+    deadlock:
+      name: deadlock
+      in: query
+      description: Whether to seek a state with no successor, in place of the queries
       schema: {type: boolean, default: false}
     cache:
       name: cache
@@ -535,6 +553,8 @@ components:
         option: {type: string}
         line: {type: integer, minimum: 1}
         column: {type: integer, minimum: 1}
+        formula: {type: integer, minimum: 0, description: Which formula of `ltl` the columns are in}
+        end_column: {type: integer, minimum: 2, description: The first after the fault in a formula}
 
     Summary:
       type: object
@@ -601,6 +621,9 @@ components:
         index: {type: integer, minimum: 0}
         system: {type: string}
         query: {type: string}
+        ltl: {type: string, description: The formula; reachable means that it is violated}
+        deadlock: {const: true, description: Reachable means that there is one}
+        given: {type: string, description: The query that lent its assumptions and fairness}
         verdict: {enum: [reachable, unreachable, unknown]}
         engine: {type: string}
         seconds: {type: number}
@@ -650,6 +673,16 @@ components:
           description: For each reachability condition, the first step at which it holds
           type: object
           additionalProperties: {type: integer, minimum: 0}
+        subformulas:
+          description: Of a violated formula, itself first, each with its truth at each step
+          type: array
+          items:
+            type: object
+            required: [formula, depth, holds]
+            properties:
+              formula: {type: string}
+              depth: {type: integer, minimum: 0}
+              holds: {type: array, items: {type: boolean}}
 
     Functions:
       description: define-fun commands
@@ -699,6 +732,10 @@ components:
         invariant: {type: string, description: One SMT-LIB term}
         k: {type: integer}
         simple_path: {type: boolean}
+        moves:
+          description: Against deadlock, next values as terms. In each state, one of these is a successor
+          type: array
+          items: {$ref: "#/components/schemas/Values"}
         rounds:
           description: With fairness, a number of rounds that no run completes. If absent, no fair lasso exists
           type: integer
@@ -734,7 +771,7 @@ components:
         query: {type: string}
         kind:
           enum: [no_initial_state, contradictory_assumptions, runs_end, no_shared_model,
-                 bounds_violated, rejected_evidence, crashed, memory]
+                 no_infinite_run, bounds_violated, rejected_evidence, crashed, memory]
         message: {type: string}
 
     Outline:

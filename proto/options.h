@@ -22,6 +22,8 @@ typedef struct {
     char *interval;  /* NULL for none */
     char *gradient;  /* NULL for none */
     bool assume_bounds;
+    char *ltl; /* NULL for none */
+    bool deadlock;
     bool cache; /* whether a daemon may answer from its cache */
 } mx_options;
 

@@ -26,6 +26,10 @@ static void print_certificate(const json_t *certificate)
         print_exhaustion(certificate);
     else
         print_invariant(certificate);
+    size_t moves = json_array_size(json_object_get(certificate, "moves"));
+    if (moves)
+        mx_terminal_line(stdout, "  moves that between them give each state a successor: %zu",
+                         moves);
     int64_t rounds = mx_wire_integer(certificate, "rounds");
     if (rounds > 0)
         mx_terminal_line(stdout,
@@ -52,11 +56,27 @@ static void print_unknown(const char *heading, const json_t *result)
     }
 }
 
+char *mx_print_outcome(const json_t *result)
+{
+    const char *formula = mx_wire_text(result, "ltl"), *verdict = mx_wire_text(result, "verdict");
+    const char *given = *verdict ? mx_wire_text(result, "given") : "";
+    bool is_reachable = g_str_equal(verdict, "reachable");
+    bool is_decided = is_reachable || g_str_equal(verdict, "unreachable");
+    if (is_decided && *formula)
+        verdict = is_reachable ? "violated" : "holds";
+    else if (is_decided && json_object_get(result, "deadlock"))
+        verdict = is_reachable ? "found" : "none";
+    /* A property of the task has a name that its author knows. */
+    bool is_named = !*formula || g_str_has_prefix(mx_wire_text(result, "query"), "ltl-property");
+    return g_strdup_printf("%s: %s: %s%s%s", mx_wire_text(result, "system"),
+                           is_named ? mx_wire_text(result, "query") : formula,
+                           *verdict ? verdict : "not answered", *given ? " given " : "", given);
+}
+
 static void print_result(const char *file, const json_t *result, bool is_cached)
 {
-    g_autofree char *heading =
-        g_strdup_printf("%s: %s: %s: %s", file, mx_wire_text(result, "system"),
-                        mx_wire_text(result, "query"), mx_wire_text(result, "verdict"));
+    g_autofree char *outcome = mx_print_outcome(result);
+    g_autofree char *heading = g_strdup_printf("%s: %s", file, outcome);
     if (mx_wire_is(result, "verdict", "unknown")) {
         print_unknown(heading, result);
         mx_abstraction_print(result);

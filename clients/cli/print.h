@@ -20,4 +20,8 @@ void mx_print_warning(const char *file, const json_t *warning);
 /* Returns the exit code that the problem calls for. */
 mx_exit mx_print_problem(const char *file, const json_t *problem);
 
+/* "SYSTEM: QUERY: VERDICT" for a result or a finding, in the words that suit its question. The
+ * caller frees it. */
+char *mx_print_outcome(const json_t *result);
+
 #endif

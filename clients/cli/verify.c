@@ -14,12 +14,10 @@
 static void print_finding(const char *task, const json_t *finding)
 {
     g_autofree char *place = mx_print_place(task, finding);
-    const char *verdict = mx_wire_text(finding, "verdict");
+    g_autofree char *outcome = mx_print_outcome(finding);
     g_autoptr(GString) line = g_string_new("");
-    g_string_printf(line, "%s: %s: %s: %s", place, mx_wire_text(finding, "system"),
-                    mx_wire_text(finding, "query"), *verdict ? verdict : "not answered");
     g_autofree char *proviso = mx_abstraction_proviso(finding);
-    g_string_append(line, proviso);
+    g_string_printf(line, "%s: %s%s", place, outcome, proviso);
     if (mx_wire_is(finding, "semantics", "strict"))
         g_string_append(line, " under strict semantics");
     for (const char **key = (const char *[]){"finding", "detail", NULL}; *key; key++)
@@ -106,7 +104,8 @@ mx_exit mx_verify_command(char **words)
         "Exits with the first that applies: 4 failure, 2 bad input or usage,\n"
         "1 invalid, 3 unchecked or nothing to check, 0 valid.";
     if (!mx_flags_parse(summary, flags,
-                        (const char *[]){"timeout", "query", "memory", "format", "semantics", NULL},
+                        (const char *[]){"timeout", "query", "memory", "format", "semantics", "ltl",
+                                         "deadlock", NULL},
                         options, words))
         return MX_EXIT_BAD_INPUT;
     if (!files || g_strv_length(files) != 2) {

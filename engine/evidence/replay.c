@@ -1,5 +1,7 @@
 #include "engine/evidence/replay.h"
 
+#include "engine/evidence/stuck.h"
+#include "engine/evidence/truth.h"
 #include "engine/solver/smt.h"
 
 #define NEVER UINT32_MAX
@@ -76,6 +78,31 @@ static bool note_met(replayer *replay, const GArray *conditions, uint32_t step, 
     return true;
 }
 
+/* Adds this step's row to `truths`, with the formula's atoms filled in. */
+static bool note_atoms(replayer *replay, uint32_t step, mx_list *truths)
+{
+    const mx_ltl *formula = replay->flat->formula;
+    for (uint32_t i = 0; formula && i < formula->count; i++) {
+        mx_term atom = formula->parts[i].atom;
+        mx_term value = atom ? mx_evaluate(&replay->evaluator, atom) : MX_FALSE;
+        if (!value) {
+            replay->finding = MX_UNCHECKED;
+            return mx_fail(replay->fault, 0, "the formula cannot be evaluated exactly at step %u",
+                           step);
+        }
+        mx_list_push(truths, value == MX_TRUE);
+    }
+    return true;
+}
+
+static bool violates_formula(const replayer *replay, mx_trace *trace)
+{
+    const mx_ltl *formula = replay->flat->formula;
+    mx_truth_along(formula, trace, &trace->truths);
+    return !trace->truths.items[formula->count - 1] ||
+           mx_fail(replay->fault, 0, "the formula holds on this trace");
+}
+
 static void start_unmet(mx_list *met_at, const GArray *conditions)
 {
     met_at->count = 0;
@@ -104,15 +131,17 @@ static bool has_right_shape(replayer *replay, const mx_trace *trace)
         return trace->loop < trace->length ||
                mx_fail(replay->fault, 0, "the trace has no state %u to loop to", trace->loop);
     if (replay->flat->fairness->len)
-        return mx_fail(replay->fault, 0, "a query with fairness needs a trace that loops");
+        return mx_fail(replay->fault, 0, "%s needs a trace that loops",
+                       replay->flat->formula ? "this formula" : "a query with fairness");
     return trace->has_successor || !replay->flat->is_strict ||
            mx_fail(replay->fault, 0, "under strict semantics the last state needs a successor");
 }
 
-static bool replay_steps(replayer *replay, const mx_trace *trace, mx_list *met_at)
+static bool replay_steps(replayer *replay, mx_trace *trace, mx_list *met_at)
 {
     const mx_flat *flat = replay->flat;
     g_auto(mx_list) fair_at = {0};
+    trace->truths.count = 0;
     start_unmet(met_at, flat->goals);
     start_unmet(&fair_at, flat->fairness);
     for (uint32_t step = 0; step < trace->length; step++) {
@@ -127,12 +156,14 @@ static bool replay_steps(replayer *replay, const mx_trace *trace, mx_list *met_a
             (step == 0 && !all_hold(replay, flat->init, step, true)) ||
             !all_hold(replay, flat->inv, step, true) ||
             (has_next && !all_hold(replay, flat->trans, step, moves_on)) ||
+            !note_atoms(replay, step, &trace->truths) ||
             !note_met(replay, flat->goals, step, moves_on, met_at) ||
             (step >= trace->loop && !note_met(replay, flat->fairness, step, moves_on, &fair_at)))
             return false;
     }
     return all_met(replay, flat->goals, met_at, "trace") &&
-           all_met(replay, flat->fairness, &fair_at, "loop");
+           all_met(replay, flat->fairness, &fair_at, "loop") &&
+           (!flat->formula || violates_formula(replay, trace));
 }
 
 mx_finding mx_replay(const mx_flat *flat, mx_trace *trace, mx_oracle chooser, mx_list *met_at,
@@ -147,7 +178,8 @@ mx_finding mx_replay(const mx_flat *flat, mx_trace *trace, mx_oracle chooser, mx
                        .finding = MX_INVALID,
                        .fault = fault};
     if (has_right_shape(&replay, trace) && replay_steps(&replay, trace, met_at))
-        replay.finding = MX_VALID;
+        replay.finding =
+            flat->query->seeks_deadlock ? mx_check_stuck(flat, trace, chooser, fault) : MX_VALID;
     mx_evaluator_clear(&replay.evaluator);
     return replay.finding;
 }

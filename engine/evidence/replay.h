@@ -1,4 +1,5 @@
-/* Replays a trace on the flat system, by evaluation alone: no search, no pass and no monitor. */
+/* Replays a trace on the flat system, by evaluation alone: no search, no pass and no monitor.
+ * Only the end of a trace to a deadlock needs a solver. */
 #ifndef MX_EVIDENCE_REPLAY_H
 #define MX_EVIDENCE_REPLAY_H
 

@@ -123,6 +123,8 @@ mx_flat *mx_flat_new(mx_script *script, const mx_query *query)
     *flat = (mx_flat){.script = script,
                       .terms = script->terms,
                       .query = query,
+                      .formula = query->formula,
+                      .moves = g_ptr_array_new(),
                       .names = g_hash_table_new(NULL, NULL),
                       .taken = g_hash_table_new(g_str_hash, g_str_equal),
                       .monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -147,6 +149,8 @@ mx_flat *mx_flat_new(mx_script *script, const mx_query *query)
     expand_all(flat, keep_init);
     for (guint i = 0; i < query->conditions->len; i++)
         add_conjunct(flat, *(const mx_formula *)query->conditions->pdata[i], 0);
+    if (query->formula && !flat->fairness->len && !mx_ltl_is_invariant(flat->terms, query->formula))
+        add_conjunct(flat, (mx_formula){MX_FAIRNESS, "forever", MX_TRUE, 0}, 0);
 
     /* A variable may hide a rigid symbol that an instance still uses. */
     for (uint32_t i = 0; i < script->rigids.count; i++)
@@ -163,6 +167,7 @@ void mx_flat_free(mx_flat *flat)
                        flat->goals,  flat->fairness, flat->bands};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_array_unref(lists[i]);
+    g_ptr_array_unref(flat->moves);
     g_hash_table_unref(flat->names);
     g_hash_table_unref(flat->taken);
     g_hash_table_unref(flat->monitors);

@@ -34,6 +34,8 @@ typedef struct {
     /* Of mx_conjunct: what binds the first state, every state, and every transition. */
     GArray *init, *inv, *trans;
     GArray *goals, *fairness; /* of mx_conjunct */
+    const mx_ltl *formula;    /* the query's; a run must violate it */
+    GPtrArray *moves;         /* against deadlock, each a term for each variable: see deadlock.h */
     mx_band_options band_options;
     GArray *bands; /* of mx_band, one for each variable that those options bound */
     mx_arena arena;

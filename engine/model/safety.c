@@ -1,5 +1,7 @@
 #include "engine/model/safety.h"
 
+#include "engine/model/deadlock.h"
+#include "engine/model/tableau.h"
 #include "engine/model/walk.h"
 
 typedef struct {
@@ -7,6 +9,7 @@ typedef struct {
     mx_terms *terms;
     mx_safety *safety;
     mx_list init, trans, goal;
+    mx_tableau tableau; /* of the formula, if there is one */
 } builder;
 
 static mx_term add_monitor(builder *build, const char *prefix, const char *name,
@@ -37,6 +40,44 @@ static mx_term add_memory(builder *build, const char *prefix, const char *name, 
     mx_term flag = add_flag(build, prefix, name);
     define_next(build, flag, mx_binary(build->terms, MX_OR, flag, event));
     return flag;
+}
+
+static mx_term name_in_tableau(void *context, const char *name)
+{
+    const builder *build = context;
+    mx_list_push(&build->safety->variables,
+                 mx_flat_monitor(build->flat, name, build->terms->sorts.boolean));
+    return mx_list_last(&build->safety->variables);
+}
+
+/* Holds in a state once the path up to it may violate the formula. */
+static mx_term watch_formula(builder *build)
+{
+    mx_tableau_init(&build->tableau, build->terms, build->flat->formula, name_in_tableau, build);
+    mx_list_push(&build->init, build->tableau.init);
+    mx_list_push(&build->trans, build->tableau.trans);
+    mx_term goal = build->tableau.goal;
+    if (goal == MX_TRUE || build->flat->fairness->len == 0)
+        return goal;
+    return mx_binary(build->terms, MX_OR, add_memory(build, "met", "ltl", goal), goal);
+}
+
+static uint32_t fairness_count(const builder *build)
+{
+    return build->flat->fairness->len + build->tableau.fairness.count;
+}
+
+/* A new flag for one of the query's fairness conditions or, after those, the tableau's. */
+static mx_term add_fairness_flag(builder *build, uint32_t position, mx_term *condition)
+{
+    const GArray *own = build->flat->fairness;
+    if (position < own->len) {
+        *condition = mx_conjunct_at(own, position)->formula.term;
+        return add_flag(build, "fair", mx_conjunct_at(own, position)->formula.name);
+    }
+    *condition = build->tableau.fairness.items[position - own->len];
+    g_autofree char *number = g_strdup_printf("%u", position - own->len);
+    return add_flag(build, "kept", number);
 }
 
 /* Holds in a state once the path up to it has met every :reachable condition. */
@@ -99,17 +140,21 @@ static void watch_for_lasso(builder *build)
     mx_term saved = add_memory(build, "loop", "started", save);
     build->safety->loop_started = saved;
     mx_list_push(&build->goal, saved);
-    for (uint32_t i = 0; i < flat->variables.count; i++) {
-        mx_term variable = flat->variables.items[i];
+    g_auto(mx_list) state = {0};
+    mx_list_assign(&state, &flat->variables);
+    mx_list_append(&state, build->tableau.variables.items, build->tableau.variables.count);
+    for (uint32_t i = 0; i < state.count; i++) {
+        mx_term variable = state.items[i];
         mx_term copy =
             add_monitor(build, "saved", mx_flat_name(flat, variable), mx_sort_of(terms, variable));
         define_next(build, copy, mx_ternary(terms, MX_ITE, saved, copy, variable));
         mx_list_push(&build->goal, mx_binary(terms, MX_EQUAL, variable, copy));
     }
-    for (guint i = 0; i < flat->fairness->len; i++) {
-        mx_formula fair = mx_conjunct_at(flat->fairness, i)->formula;
-        mx_term in_loop = mx_binary(terms, MX_AND, mx_binary(terms, MX_OR, saved, save), fair.term);
-        mx_list_push(&build->goal, add_memory(build, "fair", fair.name, in_loop));
+    for (uint32_t i = 0; i < fairness_count(build); i++) {
+        mx_term fair = MX_NO_TERM, flag = add_fairness_flag(build, i, &fair);
+        mx_term in_loop = mx_binary(terms, MX_AND, mx_binary(terms, MX_OR, saved, save), fair);
+        define_next(build, flag, mx_binary(terms, MX_OR, flag, in_loop));
+        mx_list_push(&build->goal, flag);
     }
 }
 
@@ -119,13 +164,12 @@ static void watch_for_lasso(builder *build)
 static mx_term count_rounds(builder *build, mx_term goals_met, uint32_t rounds)
 {
     mx_terms *terms = build->terms;
-    const GArray *fairness = build->flat->fairness;
     g_auto(mx_list) flags = {0};
     g_auto(mx_list) seen = {0};
-    for (guint i = 0; i < fairness->len; i++) {
-        mx_formula fair = mx_conjunct_at(fairness, i)->formula;
-        mx_list_push(&flags, add_flag(build, "fair", fair.name));
-        mx_list_push(&seen, mx_binary(terms, MX_OR, mx_list_last(&flags), fair.term));
+    for (uint32_t i = 0; i < fairness_count(build); i++) {
+        mx_term fair = MX_NO_TERM;
+        mx_list_push(&flags, add_fairness_flag(build, i, &fair));
+        mx_list_push(&seen, mx_binary(terms, MX_OR, mx_list_last(&flags), fair));
     }
     mx_list_push(&seen, goals_met);
     mx_term round_ends = mx_all(terms, &seen), counted = MX_TRUE;
@@ -157,7 +201,9 @@ void mx_safety_init(mx_safety *safety, mx_flat *flat, uint32_t rounds)
     mx_list_push(&build.init, mx_flat_conjoin(flat, flat->init));
     mx_list_push(&build.trans, mx_flat_conjoin(flat, flat->trans));
     watch_gradients(&build);
-    mx_term goal = all_goals_met(&build);
+    mx_term goal = flat->formula                 ? watch_formula(&build)
+                   : flat->query->seeks_deadlock ? mx_deadlock_goal(flat)
+                                                 : all_goals_met(&build);
     if (flat->fairness->len && rounds) {
         safety->rounds = rounds;
         goal = count_rounds(&build, goal, rounds);
@@ -174,6 +220,7 @@ void mx_safety_init(mx_safety *safety, mx_flat *flat, uint32_t rounds)
     mx_list_clear(&build.init);
     mx_list_clear(&build.trans);
     mx_list_clear(&build.goal);
+    mx_tableau_clear(&build.tableau);
 }
 
 void mx_safety_clear(mx_safety *safety)

@@ -3,7 +3,7 @@
 #ifndef MX_MODEL_SCRIPT_H
 #define MX_MODEL_SCRIPT_H
 
-#include "engine/model/term.h"
+#include "engine/model/ltl.h"
 
 typedef enum { MX_INPUT, MX_OUTPUT, MX_LOCAL, MX_ROLE_COUNT } mx_role;
 
@@ -65,7 +65,27 @@ typedef struct {
     mx_check *check;
     uint32_t group;        /* shared by the members of one :queries; 0 for a :query */
     GPtrArray *conditions; /* of mx_formula */
+    /* In place of :reachable conditions it may ask for one of these. */
+    const mx_ltl *formula; /* a run that violates it */
+    bool seeks_deadlock;   /* a state with no successor */
 } mx_query;
+
+static inline bool mx_query_is_temporal(const mx_query *query)
+{
+    return query->formula || query->seeks_deadlock;
+}
+
+/* Questions that take the place of a task's queries, as the options give them. */
+typedef struct {
+    const char *ltl;    /* formulas with commas between them, or NULL */
+    const char *lender; /* the query whose assumptions and fairness they take, or NULL */
+    bool deadlock;
+} mx_posing;
+
+static inline bool mx_posing_asks(mx_posing posing)
+{
+    return posing.ltl || posing.deadlock;
+}
 
 /* Owns everything that it points to. */
 typedef struct {
@@ -74,6 +94,7 @@ typedef struct {
     const char *logic; /* NULL if it sets none */
     mx_list rigids;    /* declared constants and functions */
     GPtrArray *systems, *checks, *queries;
+    mx_posing posing; /* all zeros while the queries are the task's own */
 } mx_script;
 
 mx_script *mx_script_new(void);

@@ -20,5 +20,6 @@ void mx_trace_clear(mx_trace *trace)
     g_free(trace->states);
     mx_map_clear(&trace->rigid);
     mx_map_clear(&trace->successor);
+    mx_list_clear(&trace->truths);
     *trace = (mx_trace){0};
 }

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t loop; /* the state that follows the last */
     bool has_successor;
     mx_map successor; /* of the last state, under strict semantics */
+    mx_list truths;   /* of a formula's parts, once it has been replayed: see evidence/truth.h */
 } mx_trace;
 
 /* Adds an empty state. The pointer lasts until the next is added. */

@@ -20,26 +20,29 @@ bool mx_claim_set_semantics(mx_claim_reader *in, const mx_sexp *name)
     return true;
 }
 
-static bool read_truth(mx_reader *reader, const mx_sexp *sexp, bool *truth)
+bool mx_claim_read_truth(mx_reader *reader, const mx_sexp *sexp, bool *truth)
 {
     *truth = sexp && mx_sexp_is(sexp, "true");
     return !sexp || *truth || mx_sexp_is(sexp, "false") ||
            mx_refuse(reader, sexp, "expected true or false");
 }
 
+bool mx_claim_read_string(mx_reader *reader, const mx_sexp *sexp, const char **text)
+{
+    *text = sexp && sexp->kind == MX_SEXP_STRING ? sexp->text : NULL;
+    return !sexp || (*text && g_utf8_validate(*text, -1, NULL)) ||
+           mx_refuse(reader, sexp, "expected a string");
+}
+
 bool mx_claim_set_bands(mx_claim_reader *in, const mx_sexp *interval, const mx_sexp *gradient,
                         const mx_sexp *are_assumed)
 {
-    const mx_sexp *given[] = {interval, gradient};
-    const char **texts[] = {&in->bands.interval, &in->bands.gradient};
-    for (size_t i = 0; i < G_N_ELEMENTS(given); i++) {
-        if (given[i] && given[i]->kind != MX_SEXP_STRING)
-            return mx_refuse(in->reader, given[i], "expected a string");
-        *texts[i] = given[i] ? given[i]->text : NULL;
-    }
+    if (!mx_claim_read_string(in->reader, interval, &in->bands.interval) ||
+        !mx_claim_read_string(in->reader, gradient, &in->bands.gradient))
+        return false;
     if (interval || gradient)
         in->bands_offset = (interval ? interval : gradient)->offset;
-    return read_truth(in->reader, are_assumed, &in->bands.are_assumed);
+    return mx_claim_read_truth(in->reader, are_assumed, &in->bands.are_assumed);
 }
 
 bool mx_claim_apply_bands(mx_claim_reader *in)
@@ -85,7 +88,7 @@ bool mx_claim_open(mx_claim_reader *in, mx_claim_kind kind, uint32_t position, u
                            .inexact = in->listener->inexact,
                            .definitions = g_array_new(FALSE, FALSE, sizeof(mx_definition))};
     g_array_set_clear_func(in->claim.definitions, clear_definition);
-    in->claim.flat->is_strict = in->is_strict;
+    in->claim.flat->is_strict = in->is_strict && !query->seeks_deadlock;
     in->variables = g_hash_table_new(g_str_hash, g_str_equal);
     name_all(in->variables, in->claim.flat, &in->claim.flat->variables);
     return true;
@@ -120,7 +123,7 @@ bool mx_claim_read_shape(mx_claim_reader *in, const mx_sexp *k, const mx_sexp *r
     if (!read_count(in->reader, k, "k", 1, MX_MAX_CERTIFICATE_K, &claim->certificate.k) ||
         !read_count(in->reader, rounds, "rounds", 0, MX_MAX_ROUNDS, &round_count))
         return false;
-    if (!read_truth(in->reader, simple_path, &claim->certificate.simple_path))
+    if (!mx_claim_read_truth(in->reader, simple_path, &claim->certificate.simple_path))
         return false;
     mx_safety_init(&claim->safety, claim->flat, round_count);
     return true;
@@ -144,17 +147,28 @@ static GHashTable *globals_with_flat_names(const mx_reader *reader, const mx_fla
     return globals;
 }
 
+GHashTable *mx_claim_enter_state(mx_claim_reader *in, const mx_list *variables)
+{
+    GHashTable *own_globals = in->reader->globals;
+    in->reader->globals = globals_with_flat_names(in->reader, in->claim.flat);
+    name_all(in->reader->variables, in->claim.flat, variables);
+    return own_globals;
+}
+
+void mx_claim_leave_state(mx_claim_reader *in, GHashTable *own_globals)
+{
+    g_hash_table_remove_all(in->reader->variables);
+    g_hash_table_unref(in->reader->globals);
+    in->reader->globals = own_globals;
+}
+
 bool mx_claim_read_invariant(mx_claim_reader *in, const mx_sexp *invariant)
 {
     mx_reader *reader = in->reader;
     mx_claim *claim = &in->claim;
-    GHashTable *own_globals = reader->globals;
-    g_autoptr(GHashTable) globals = globals_with_flat_names(reader, claim->flat);
-    reader->globals = globals;
-    name_all(reader->variables, claim->flat, &claim->safety.variables);
+    GHashTable *globals = mx_claim_enter_state(in, &claim->safety.variables);
     claim->certificate.invariant = mx_read_term_as(reader, invariant, reader->terms->sorts.boolean);
-    g_hash_table_remove_all(reader->variables);
-    reader->globals = own_globals;
+    mx_claim_leave_state(in, globals);
     claim->has_certificate = claim->certificate.invariant != MX_NO_TERM;
     return claim->has_certificate;
 }

@@ -32,8 +32,7 @@ static const mx_sexp *require(mx_reader *reader, const mx_sexp *object, const ch
     return expect(reader, value, kind) ? value : NULL;
 }
 
-/* The S-expression that a JSON string holds. */
-static bool parse_string(mx_claim_reader *in, const mx_sexp *string, mx_sexp *sexp)
+bool mx_claim_parse_string(mx_claim_reader *in, const mx_sexp *string, mx_sexp *sexp)
 {
     mx_sexp all;
     if (!expect(in->reader, string, MX_SEXP_STRING) ||
@@ -63,7 +62,7 @@ bool mx_claim_read_values(mx_claim_reader *in, const mx_sexp *object, mx_map *st
         mx_sexp value;
         if (!symbol)
             return false;
-        if (!parse_string(in, name + 1, &value) ||
+        if (!mx_claim_parse_string(in, name + 1, &value) ||
             !mx_claim_read_value(in, &value, symbol, state ? state : &in->claim.trace.rigid))
             return blame(in, name + 1);
     }
@@ -76,7 +75,7 @@ bool mx_claim_read_functions(mx_claim_reader *in, const mx_sexp *functions)
         return false;
     for (uint32_t i = 0; functions && i < functions->count; i++) {
         mx_sexp command;
-        if (!parse_string(in, &functions->items[i], &command) ||
+        if (!mx_claim_parse_string(in, &functions->items[i], &command) ||
             !mx_claim_read_definition(in, &command))
             return blame(in, &functions->items[i]);
     }
@@ -137,11 +136,12 @@ static bool read_certificate(mx_claim_reader *in, const mx_sexp *json)
     }
     const mx_sexp *text = require(in->reader, json, "invariant", MX_SEXP_STRING);
     mx_sexp invariant;
-    if (!text ||
+    if (!text || !mx_claim_read_moves(in, mx_claim_member(json, "moves")) ||
         !mx_claim_read_shape(in, mx_claim_member(json, "k"), mx_claim_member(json, "rounds"),
                              mx_claim_member(json, "simple_path")))
         return false;
-    return (parse_string(in, text, &invariant) && mx_claim_read_invariant(in, &invariant)) ||
+    return (mx_claim_parse_string(in, text, &invariant) &&
+            mx_claim_read_invariant(in, &invariant)) ||
            blame(in, text);
 }
 
@@ -198,6 +198,8 @@ bool mx_claims_read_job(mx_claim_reader *in, const mx_sexp *job)
         return mx_refuse(in->reader, job, "expected a job: an object with the key \"results\"");
     if (!expect(in->reader, results, MX_SEXP_LIST) || !expect(in->reader, wanted, MX_SEXP_STRING) ||
         !mx_claim_set_semantics(in, mx_claim_member(options, "semantics")) ||
+        !mx_claim_set_posing(in, mx_claim_member(options, "ltl"),
+                             mx_claim_member(options, "deadlock"), wanted) ||
         !mx_claim_set_bands(in, mx_claim_member(options, "interval"),
                             mx_claim_member(options, "gradient"),
                             mx_claim_member(options, "assume_bounds")))
@@ -205,7 +207,8 @@ bool mx_claims_read_job(mx_claim_reader *in, const mx_sexp *job)
     g_auto(mx_list) selected = {0};
     const GPtrArray *queries = in->reader->script->queries;
     for (guint i = 0; i < queries->len; i++)
-        if (mx_query_is_wanted(queries->pdata[i], wanted ? wanted->text : NULL))
+        if (mx_posing_asks(in->reader->script->posing) ||
+            mx_query_is_wanted(queries->pdata[i], wanted ? wanted->text : NULL))
             mx_list_push(&selected, i);
     for (uint32_t i = 0; i < results->count; i++)
         if (!read_result(in, &results->items[i], &selected))

@@ -6,7 +6,7 @@
 #include "engine/read/claim.h"
 
 typedef struct {
-    const mx_task *task;
+    mx_task *task;
     mx_reader *reader; /* the task's */
     const mx_claim_listener *listener;
     mx_arena arena; /* for the source's syntax */
@@ -27,6 +27,9 @@ static inline const char *mx_claim_text(const mx_sexp *sexp)
 /* claim.c */
 /* Readies the task's reader for values. The caller clears the result's `answered` and `arena`. */
 mx_claim_reader mx_claim_reader_new(mx_task *task, const mx_claim_listener *listener);
+/* For both, an absent `sexp` gives false or NULL. */
+bool mx_claim_read_truth(mx_reader *reader, const mx_sexp *sexp, bool *truth);
+bool mx_claim_read_string(mx_reader *reader, const mx_sexp *sexp, const char **text);
 /* Takes the semantics that the source names, or the standard one for NULL. */
 bool mx_claim_set_semantics(mx_claim_reader *in, const mx_sexp *name);
 /* Takes the bands that the source names. Each argument may be NULL. */
@@ -43,8 +46,19 @@ bool mx_claim_close(mx_claim_reader *in, bool is_read);
 /* Each may be NULL, for 1, 0 and false. */
 bool mx_claim_read_shape(mx_claim_reader *in, const mx_sexp *k, const mx_sexp *rounds,
                          const mx_sexp *simple_path);
+/* Between these two, the reader takes terms over `variables`. The second takes the first's result.
+ */
+GHashTable *mx_claim_enter_state(mx_claim_reader *in, const mx_list *variables);
+void mx_claim_leave_state(mx_claim_reader *in, GHashTable *own_globals);
 /* After mx_claim_read_shape. */
 bool mx_claim_read_invariant(mx_claim_reader *in, const mx_sexp *invariant);
+
+/* claim_posing.c. Each piece of syntax may be NULL. */
+/* Puts the source's questions to the task, which may already have the same. */
+bool mx_claim_set_posing(mx_claim_reader *in, const mx_sexp *ltl, const mx_sexp *deadlock,
+                         const mx_sexp *lender);
+/* Before mx_claim_read_shape. */
+bool mx_claim_read_moves(mx_claim_reader *in, const mx_sexp *moves);
 
 /* claim_values.c */
 /* The variable that `name`, a symbol or a JSON key, stands for, if `state` has no value for it. */
@@ -55,6 +69,8 @@ bool mx_claim_read_value(mx_claim_reader *in, const mx_sexp *value, mx_term symb
 bool mx_claim_read_definition(mx_claim_reader *in, const mx_sexp *command);
 
 /* claim_job.c. The JSON may be NULL. */
+/* The S-expression that a JSON string holds. */
+bool mx_claim_parse_string(mx_claim_reader *in, const mx_sexp *string, mx_sexp *sexp);
 /* A state, or with `state` NULL the constants. */
 bool mx_claim_read_values(mx_claim_reader *in, const mx_sexp *object, mx_map *state);
 bool mx_claim_read_functions(mx_claim_reader *in, const mx_sexp *functions);

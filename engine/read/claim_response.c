@@ -6,12 +6,16 @@
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The attributes that stand for a job's options. */
+enum { INTERVAL, GRADIENT, ASSUME_BOUNDS, LTL, DEADLOCK, GIVEN, OPTION_COUNT };
+#define OPTION_KEYS "interval", "gradient", "assume-bounds", "ltl", "deadlock", "given"
+
 typedef struct {
     mx_claim_reader *in;
     const char *system; /* or NULL */
     bool is_compact;
     GHashTable *parts; /* from "keyword name" to the list that starts with that name */
-    const mx_sexp *interval, *gradient, *assumes_bounds;
+    const mx_sexp *options[OPTION_COUNT];
 } response;
 
 /* Checks that the items from `first` on are pairs of one of `keys` and a value. */
@@ -177,13 +181,15 @@ static bool read_model(const response *own, const mx_sexp *name)
 
 static bool read_certificate(const response *own, const mx_sexp *name)
 {
-    enum { INV, K, ROUNDS, SIMPLE_PATH, COUNT };
+    enum { INV, K, ROUNDS, SIMPLE_PATH, MOVES, COUNT };
     const mx_sexp *part = find_part(own, "certificate", name), *values[COUNT] = {0};
-    if (!part || !unpack(own->in->reader, part, KEYS("inv", "k", "rounds", "simple-path"), values))
+    if (!part ||
+        !unpack(own->in->reader, part, KEYS("inv", "k", "rounds", "simple-path", "moves"), values))
         return false;
     if (!values[INV])
         return mx_refuse(own->in->reader, part, "this certificate has no :inv");
-    return mx_claim_read_shape(own->in, values[K], values[ROUNDS], values[SIMPLE_PATH]) &&
+    return mx_claim_read_moves(own->in, values[MOVES]) &&
+           mx_claim_read_shape(own->in, values[K], values[ROUNDS], values[SIMPLE_PATH]) &&
            mx_claim_read_invariant(own->in, values[INV]);
 }
 
@@ -262,14 +268,12 @@ static bool note_attribute(response *own, const char *keyword, const mx_sexp *va
     mx_reader *reader = own->in->reader;
     if (!strcmp(keyword, "semantics"))
         return mx_claim_set_semantics(own->in, value);
-    const mx_sexp **bands = !strcmp(keyword, "interval")        ? &own->interval
-                            : !strcmp(keyword, "gradient")      ? &own->gradient
-                            : !strcmp(keyword, "assume-bounds") ? &own->assumes_bounds
-                                                                : NULL;
-    if (bands && *bands)
-        return mx_refuse(reader, value, ":%s is given twice", keyword);
-    if (bands) {
-        *bands = unescaped(own->in, value);
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (strcmp(keyword, KEYS(OPTION_KEYS)[i]) != 0)
+            continue;
+        if (own->options[i])
+            return mx_refuse(reader, value, ":%s is given twice", keyword);
+        own->options[i] = unescaped(own->in, value);
         return true;
     }
     if (!strcmp(keyword, "verbosity")) {
@@ -296,12 +300,14 @@ static bool read_response(mx_claim_reader *in, const mx_sexp *command)
     if (!mx_claim_set_semantics(in, NULL) ||
         !check_pairs(in->reader, command, first,
                      KEYS("query", "trace", "trail", "model", "certificate", "verbosity",
-                          "semantics", "interval", "gradient", "assume-bounds")))
+                          "semantics", OPTION_KEYS)))
         return false;
     for (uint32_t i = first; i < command->count; i += 2)
         if (!note_attribute(&own, command->items[i].text, &command->items[i + 1]))
             return false;
-    if (!mx_claim_set_bands(in, own.interval, own.gradient, own.assumes_bounds))
+    if (!mx_claim_set_posing(in, own.options[LTL], own.options[DEADLOCK], own.options[GIVEN]) ||
+        !mx_claim_set_bands(in, own.options[INTERVAL], own.options[GRADIENT],
+                            own.options[ASSUME_BOUNDS]))
         return false;
     for (uint32_t i = first; i < command->count; i += 2)
         if (!strcmp(command->items[i].text, "query") && !read_query(&own, &command->items[i + 1]))

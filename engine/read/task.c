@@ -33,12 +33,16 @@ static bool is_json(const char *source, size_t length G_GNUC_UNUSED)
     return first == '[' || first == '{';
 }
 
+static const char moxi_need[] = "query: it needs a check-system command with a :query";
+static const char vmt_need[] =
+    "property: it needs an :invar-property, a :live-property or an :ltl-property";
+
 const mx_format mx_formats[] = {
-    {"json", "MoXI JSON, as in the published schema", is_json, read_json, true},
-    {"btor2", "Btor2, the word-level format of hardware", mx_is_btor2, mx_read_btor2, false},
-    {"aiger", "AIGER 1.9, ASCII or binary", mx_is_aiger, mx_read_aiger, false},
-    {"vmt", "VMT-LIB", mx_is_vmt, mx_read_vmt, false},
-    {"moxi", "MoXI text", NULL, read_text, true},
+    {"json", "MoXI JSON, as in the published schema", is_json, read_json, moxi_need, true},
+    {"btor2", "Btor2, the word-level format of hardware", mx_is_btor2, mx_read_btor2, NULL, false},
+    {"aiger", "AIGER 1.9, ASCII or binary", mx_is_aiger, mx_read_aiger, NULL, false},
+    {"vmt", "VMT-LIB", mx_is_vmt, mx_read_vmt, vmt_need, false},
+    {"moxi", "MoXI text", NULL, read_text, moxi_need, true},
     {0},
 };
 

@@ -14,7 +14,8 @@ typedef struct {
     bool (*recognises)(const char *source, size_t length);
     /* Fills the task's script from its source, or sets its fault. */
     bool (*read)(mx_task *task);
-    bool is_moxi; /* the task's commands say all that its script does */
+    const char *queries_need; /* what a task without a query lacks, if it can be read at all */
+    bool is_moxi;             /* the task's commands say all that its script does */
 } mx_format;
 
 /* Ends with a row that has no name. */

@@ -4,10 +4,11 @@
 
 #include "engine/model/walk.h"
 #include "engine/read/parse.h"
+#include "engine/read/vmt_ltl.h"
 
 #include <string.h>
 
-typedef enum { NEXT, INIT, TRANS, INVARIANT, LIVENESS, HINT } meaning;
+typedef enum { NEXT, INIT, TRANS, INVARIANT, LIVENESS, TEMPORAL, HINT } meaning;
 
 static const struct {
     const char *keyword;
@@ -18,6 +19,7 @@ static const struct {
     {"trans", TRANS},
     {"invar-property", INVARIANT},
     {"live-property", LIVENESS},
+    {"ltl-property", TEMPORAL},
     {"named", HINT},
     {"predicate", HINT},
 };
@@ -35,6 +37,7 @@ typedef struct {
     mx_list variables; /* as declared */
     mx_map partners;   /* from each side of a :next to the other */
     mx_map primes;     /* from each next variable to its partner's prime; then a memo */
+    mx_map operators;  /* the temporal ones */
 } builder;
 
 static bool note_attribute(builder *build, annotation noted)
@@ -76,9 +79,8 @@ static bool annotate(void *annotator, const mx_sexp *list, mx_term term)
     return true;
 }
 
-/* In VMT a prime is part of a name, which a `~` then keeps from meaning MoXI's. Temporal
- * properties are refused here, since their operators come before their annotation. */
-static bool prepare_syntax(mx_task *task)
+/* In VMT a prime is part of a name, which a `~` then keeps from meaning MoXI's. */
+static void prepare_syntax(mx_task *task)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     g_ptr_array_add(open, &task->commands);
@@ -91,13 +93,9 @@ static bool prepare_syntax(mx_task *task)
                 g_autofree char *name = g_strconcat(item->text, "'~", NULL);
                 item->text = mx_arena_text(&task->arena, name, strlen(name));
                 item->is_primed = false;
-            } else if (item->kind == MX_SEXP_KEYWORD && !strcmp(item->text, "ltl-property")) {
-                return mx_fail(&task->fault, item->offset,
-                               "the annotation :ltl-property is not supported");
             }
         }
     }
-    return true;
 }
 
 static bool declare_variable(builder *build, const mx_sexp *command)
@@ -194,8 +192,8 @@ static void add_variables(const builder *build, mx_system *system, mx_role role)
     }
 }
 
-/* A query asks for a violation: a state outside an invariant, or a path that leaves a liveness
- * property's states infinitely often. */
+/* A query asks for a violation: a state outside an invariant, a path that leaves a liveness
+ * property's states infinitely often, or one on which a temporal formula is false. */
 static bool add_query(builder *build, mx_check *check, const annotation *property,
                       GHashTable *names)
 {
@@ -210,7 +208,11 @@ static bool add_query(builder *build, mx_check *check, const annotation *propert
     mx_query *query = mx_script_add_query(script, check);
     query->name = condition->name;
     query->offset = condition->offset;
-    g_ptr_array_add(query->conditions, condition);
+    if (property->means != TEMPORAL)
+        g_ptr_array_add(query->conditions, condition);
+    else if (!(query->formula = mx_vmt_formula(build->reader, property->keyword, &build->operators,
+                                               property->term)))
+        return false;
     return g_hash_table_add(names, (char *)query->name) ||
            mx_refuse(build->reader, property->value, "two properties are :%s %u",
                      property->keyword->text, number);
@@ -225,7 +227,13 @@ static bool add_formulas(builder *build, mx_system *system, mx_list parts[MX_TRA
         if (noted.means == NEXT)
             continue;
         noted.term = mx_substitute(build->terms, noted.term, &build->primes);
-        if (noted.means != TRANS && mx_has(build->terms, noted.term, MX_HAS_NEXT))
+        if (noted.means != TEMPORAL &&
+            mx_vmt_is_temporal(build->terms, &build->operators, noted.term))
+            return mx_refuse(build->reader, noted.keyword,
+                             ":%s cannot have a temporal operator; only :ltl-property can",
+                             noted.keyword->text);
+        if (noted.means != TRANS && noted.means != TEMPORAL &&
+            mx_has(build->terms, noted.term, MX_HAS_NEXT))
             return mx_refuse(build->reader, noted.keyword,
                              ":%s speaks of one state only, but this has a next variable",
                              noted.keyword->text);
@@ -303,22 +311,23 @@ bool mx_read_vmt(mx_task *task)
     g_autoptr(GArray) annotations = g_array_new(FALSE, FALSE, sizeof(annotation));
     builder build = {
         .reader = &task->reader, .terms = task->script->terms, .annotations = annotations};
+    if (!mx_parse_text(&task->arena, task->source, task->length, &task->commands, &task->fault))
+        return false;
+    prepare_syntax(task);
+    mx_vmt_declare_operators(&task->reader, &build.operators);
     task->reader.annotate = annotate;
     task->reader.annotator = &build;
-    bool is_read =
-        mx_parse_text(&task->arena, task->source, task->length, &task->commands, &task->fault) &&
-        prepare_syntax(task) && read_commands(&build, task);
+    bool is_read = read_commands(&build, task);
     task->reader.annotate = NULL;
     task->reader.annotator = NULL;
     g_hash_table_remove_all(task->reader.variables);
     is_read = is_read && build_script(&build);
     /* Definitions are over the unprimed next variables, so evidence must not reach them. */
     g_hash_table_foreach_remove(task->reader.globals, is_defined, NULL);
+    mx_vmt_forget_operators(&task->reader);
+    mx_map_clear(&build.operators);
     mx_list_clear(&build.variables);
     mx_map_clear(&build.partners);
     mx_map_clear(&build.primes);
-    if (is_read && task->script->queries->len == 0)
-        return mx_fail(&task->fault, (uint32_t)task->length,
-                       "the task has no property: it needs an :invar-property or a :live-property");
     return is_read;
 }

@@ -5,6 +5,7 @@
 #include "engine/evidence/replay.h"
 #include "engine/pass/product.h"
 #include "engine/run/explain.h"
+#include "engine/search/moves/moves.h"
 #include "engine/search/vacuity.h"
 #include "engine/write/result.h"
 #include "proto/wire.h"
@@ -118,6 +119,7 @@ static mx_search search_for(const mx_attempt *attempt, const mx_safety *safety)
 typedef struct {
     uint32_t rounds;
     mx_caution caution;
+    mx_mover *mover; /* NULL unless the query is about deadlock */
 } approach;
 
 /* False, having changed the approach, if the query needs another try. */
@@ -127,6 +129,8 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
     mx_safety_init(&safety, attempt->flats[0], way->rounds);
     g_auto(mx_search) search = search_for(attempt, &safety);
     search.caution = way->caution;
+    if (way->mover && !mx_mover_is_done(way->mover)) /* the others' goals may differ */
+        search.peer_count = 0;
     mx_search_prepare(&search);
     attempt->run(&search);
     search.on_deed = NULL;
@@ -134,6 +138,13 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
         way->rounds *= 2;
         return false;
     }
+    mx_escape escape = way->mover && search.verdict == MX_REACHED
+                           ? mx_mover_escape(way->mover, &search.trace)
+                           : MX_STATE_IS_STUCK;
+    if (escape == MX_MOVE_ADDED)
+        return false;
+    if (escape == MX_NO_MOVE_FOUND)
+        mx_search_give_up(&search, "incomplete", "no terms were found for a state's successor");
     json_t *result = conclude(attempt, &search);
     if (search.is_guess && json_object_get(result, "rejected")) {
         bool lacked_guards = search.verdict == MX_REACHED && way->caution == MX_DROP_GUARDS;
@@ -144,6 +155,8 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
     }
     bool advises = !attempt->skips_advice &&
                    (json_object_get(result, "certificate") || !g_strcmp0(search.reason, "bound"));
+    /* A tableau's wrong guesses end runs too. */
+    advises &= !attempt->flats[0]->formula || !attempt->flats[0]->fairness->len;
     if (advises)
         json_object_set_new(result, "advice_follows", json_true());
     attempt->report(attempt->listener, result);
@@ -216,6 +229,8 @@ void mx_attempt_run(const mx_attempt *attempt)
         try_together(attempt);
         return;
     }
-    for (approach way = {attempt->counts_rounds, MX_DROP_GUARDS}; !try_alone(attempt, &way);)
+    mx_flat *flat = attempt->flats[0];
+    g_autoptr(mx_mover) mover = flat->query->seeks_deadlock ? mx_mover_new(flat) : NULL;
+    for (approach way = {attempt->counts_rounds, MX_DROP_GUARDS, mover}; !try_alone(attempt, &way);)
         continue;
 }

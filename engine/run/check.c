@@ -2,6 +2,7 @@
  * query cannot starve an easy one that follows it. */
 #include "engine/run/commands.h"
 
+#include "engine/run/endless.h"
 #include "engine/run/events.h"
 #include "engine/run/sharing.h"
 #include "engine/run/study.h"
@@ -34,6 +35,7 @@ static void work_on(job *self, mx_question *asked, int64_t slice)
     asked->longest_slice = slice;
     asked->is_settled = !was_cut_short;
     self->open -= asked->is_settled;
+    mx_warn_if_no_run_is_endless(asked, time_left(self) / (self->open + 1));
     if (asked->is_settled && !mx_sharing_holds_back(asked))
         mx_question_publish(asked);
 }

@@ -3,6 +3,7 @@
 #include "engine/read/bands.h"
 #include "engine/run/events.h"
 #include "engine/solver/smt.h"
+#include "engine/write/formula.h"
 
 #include <string.h>
 
@@ -24,6 +25,11 @@ int mx_request_check_bands(const mx_request *request)
     const mx_check *last = NULL;
     for (guint i = 0; mx_request_has_bands(request) && i < request->queries->len; i++) {
         const mx_query *query = request->queries->pdata[i];
+        if (mx_query_is_temporal(query))
+            return mx_refuse_option(
+                request->options->interval ? "interval" : "gradient",
+                "an interval or a gradient serves no formula or deadlock, such as '%s'",
+                query->name);
         if (query->check == last) /* it has the same variables */
             continue;
         last = query->check;
@@ -56,8 +62,12 @@ mx_flat *mx_request_flatten(const mx_request *request, guint index)
 json_t *mx_query_to_json(const mx_request *request, guint index)
 {
     const mx_query *query = request->queries->pdata[index];
-    return json_pack("{s:i, s:s, s:s}", "index", (int)index, "system", query->check->system->name,
-                     "query", query->name);
+    const mx_script *script = request->task->script;
+    g_autofree char *formula =
+        query->formula ? mx_formula_text(script->terms, query->formula) : NULL;
+    return json_pack("{s:i, s:s, s:s, s:s*, s:o*, s:s*}", "index", (int)index, "system",
+                     query->check->system->name, "query", query->name, "ltl", formula, "deadlock",
+                     query->seeks_deadlock ? json_true() : NULL, "given", script->posing.lender);
 }
 
 int mx_request_read_claims(const mx_request *request, mx_claim_listener listener)

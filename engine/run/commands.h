@@ -49,7 +49,7 @@ mx_flat *mx_request_flatten(const mx_request *request, guint index);
 /* The same with the bands read, but not applied. */
 mx_flat *mx_request_flatten_with_bands(const mx_request *request, guint index);
 
-/* A new {index, system, query}. */
+/* A new {index, system, query}, with `ltl`, `deadlock` and `given` where they apply. */
 json_t *mx_query_to_json(const mx_request *request, guint index);
 
 #endif

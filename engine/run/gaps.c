@@ -158,8 +158,10 @@ static mx_finding replay_solution(puzzle *gaps, mx_list *met_at, mx_fault *fault
     }
     mx_finding finding =
         mx_replay(claim->flat, &claim->trace, (mx_oracle){choose, gaps}, met_at, fault);
-    /* The solver did not see the model's functions, so other values might have served. */
-    return finding == MX_INVALID && claim->definitions->len ? MX_UNCHECKED : finding;
+    /* The solver saw neither the model's functions nor a formula or deadlock, so other values might
+     * have served. */
+    bool saw_all = !claim->definitions->len && !mx_query_is_temporal(claim->flat->query);
+    return finding == MX_INVALID && !saw_all ? MX_UNCHECKED : finding;
 }
 
 mx_finding mx_gaps_replay(mx_claim *claim, mx_list *met_at, mx_fault *fault)

@@ -1,4 +1,6 @@
 /* moxid-engine: reads a task from standard input and writes JSON lines. See proto/protocol.h. */
+#include "engine/pass/spelling.h"
+#include "engine/read/posing.h"
 #include "engine/read/selection.h"
 #include "engine/run/commands.h"
 #include "engine/run/events.h"
@@ -19,17 +21,25 @@ typedef struct {
     const char *name;
     input_kind reads;
     int (*run)(const mx_request *request);
+    /* Only in a command that takes no formulas: rids the task of its own. */
+    void (*remove_formulas)(mx_script *script);
 } command;
 
+static void drop_formulas(mx_script *script)
+{
+    for (guint i = 0; i < script->queries->len; i++)
+        ((mx_query *)script->queries->pdata[i])->formula = NULL;
+}
+
 static const command commands[] = {
-    {"describe", NO_TASK, mx_command_describe},
-    {"validate", TASK_WITH_QUERIES, mx_command_validate},
-    {"check", TASK_WITH_QUERIES, mx_command_check},
-    {"render", TASK_WITH_QUERIES, mx_command_render},
-    {"verify", TASK_WITH_QUERIES, mx_command_verify},
-    {"bounds", TASK_WITH_QUERIES, mx_command_bounds},
-    {"convert", TASK, mx_command_convert},
-    {"step", TASK_IN_REQUEST, mx_command_step},
+    {"describe", NO_TASK, mx_command_describe, NULL},
+    {"validate", TASK_WITH_QUERIES, mx_command_validate, NULL},
+    {"check", TASK_WITH_QUERIES, mx_command_check, NULL},
+    {"render", TASK_WITH_QUERIES, mx_command_render, NULL},
+    {"verify", TASK_WITH_QUERIES, mx_command_verify, NULL},
+    {"bounds", TASK_WITH_QUERIES, mx_command_bounds, drop_formulas},
+    {"convert", TASK, mx_command_convert, mx_spell_out_formulas},
+    {"step", TASK_IN_REQUEST, mx_command_step, NULL},
 };
 
 /* Has the kernel kill the process group when the pipe closes, whatever any process is busy with. */
@@ -139,20 +149,49 @@ static int refuse_without_query(const mx_task *task)
     bool is_one_comment = strchr(task->source, ';') && !strpbrk(task->source, "\r\n");
     mx_fault fault;
     mx_fault_set(
-        &fault, (uint32_t)task->length,
-        "the task has no query: it needs a check-system command with a :query%s",
+        &fault, (uint32_t)task->length, "the task has no %s%s", task->format->queries_need,
         is_one_comment
             ? ". It is one line with a comment in it; with curl, send it with --data-binary, not -d"
             : "");
     return mx_refuse_source(task->source, &fault);
 }
 
+static int pose_questions(const command *chosen, const mx_request *request)
+{
+    const mx_options *options = request->options;
+    mx_task *task = request->task;
+    mx_posing posing = {options->ltl, options->query, options->deadlock};
+    if (chosen->remove_formulas)
+        chosen->remove_formulas(task->script);
+    if (!mx_posing_asks(posing))
+        return 0;
+    const char *option = posing.ltl ? "ltl" : "deadlock";
+    if (chosen->remove_formulas)
+        return mx_refuse_option(option, "%s does not go with %s", option, chosen->name);
+    if (posing.deadlock && g_str_equal(options->semantics, "strict"))
+        return mx_refuse_option("semantics",
+                                "a deadlock has no successor, and strict semantics demands one");
+    mx_posing_fault fault;
+    if (mx_pose(task, posing, &fault))
+        return 0;
+    if (!fault.option)
+        return mx_refuse_source(task->source, &task->fault);
+    if (!fault.column)
+        return mx_refuse_option(fault.option, "%s", task->fault.message);
+    mx_emit("error",
+            json_pack("{s:i, s:s, s:s, s:i, s:i, s:i}", "status", 400, "detail",
+                      task->fault.message, "option", fault.option, "formula", (int)fault.formula,
+                      "column", (int)fault.column, "end_column", (int)fault.end_column));
+    return MX_EXIT_REFUSED;
+}
+
 static int select_queries(const mx_request *request)
 {
     const GPtrArray *all = request->task->script->queries;
-    const char *wanted = request->options->query;
-    if (all->len == 0)
-        return refuse_without_query(request->task);
+    const char *wanted =
+        mx_posing_asks(request->task->script->posing) ? NULL : request->options->query;
+    if (all->len == 0) /* evidence may bring questions of its own */
+        return request->evidence ? 0 : refuse_without_query(request->task);
     for (guint i = 0; i < all->len; i++)
         if (mx_query_is_wanted(all->pdata[i], wanted))
             g_ptr_array_add(request->queries, all->pdata[i]);
@@ -170,7 +209,9 @@ static int run_on_source(const command *chosen, mx_request request, const GStrin
     request.task = &task;
     request.queries = queries;
     /* A library of systems has no query, but a task with no command at all is a mistake. */
-    int status = chosen->reads == TASK && task.commands.count ? 0 : select_queries(&request);
+    bool may_be_library = chosen->reads == TASK && task.commands.count && task.format->is_moxi;
+    int status = pose_questions(chosen, &request);
+    status = status || may_be_library ? status : select_queries(&request);
     status = status ? status : mx_request_check_bands(&request);
     return status ? status : chosen->run(&request);
 }

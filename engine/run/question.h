@@ -11,6 +11,8 @@
 typedef struct {
     int64_t next_progress; /* when it may next report progress */
     int64_t deeds;         /* `explain` events; the last says that there are no more */
+    /* All of a job's formulas are about the same infinite runs, so those are sought once. */
+    bool has_sought_runs, lacks_runs;
 } mx_allowance;
 
 /* Times are in microseconds. It owns its JSON. */

@@ -86,7 +86,10 @@ static void take(void *context, mx_claim *claim)
 {
     rendering *render = context;
     render->last_verdict = mx_claim_kinds[claim->kind].verdict;
-    render->is_written = render->form->write(render, claim);
+    if (render->form->is_format && mx_query_is_temporal(claim->flat->query))
+        mx_fault_set(&render->fault, 0, "the result is for none of the design's own properties");
+    else
+        render->is_written = render->form->write(render, claim);
 }
 
 static int read_settings(const mx_request *request, rendering *render)

@@ -8,7 +8,7 @@
 
 typedef struct {
     const mx_request *request;
-    json_t *findings; /* one for each selected query */
+    GHashTable *reports; /* by query */
 } verification;
 
 static mx_finding check_trace(mx_claim *claim, json_t *report, mx_fault *fault)
@@ -47,7 +47,9 @@ static mx_finding check_claim(mx_claim *claim, json_t *report, mx_fault *fault)
 
 static bool wants(void *context, const mx_query *query, uint32_t index G_GNUC_UNUSED)
 {
-    return g_ptr_array_find(((verification *)context)->request->queries, query, NULL);
+    const mx_request *request = ((verification *)context)->request;
+    return mx_posing_asks(request->task->script->posing) ||
+           g_ptr_array_find(request->queries, query, NULL);
 }
 
 static void take(void *context, mx_claim *claim)
@@ -55,9 +57,8 @@ static void take(void *context, mx_claim *claim)
     static const char *const names[] = {
         [MX_VALID] = "valid", [MX_INVALID] = "invalid", [MX_UNCHECKED] = "unchecked"};
     const verification *verify = context;
-    guint index = 0;
-    g_ptr_array_find(verify->request->queries, claim->flat->query, &index);
-    json_t *report = json_array_get(verify->findings, index);
+    json_t *report = json_object();
+    g_hash_table_insert(verify->reports, (gpointer)claim->flat->query, report);
     json_object_set_new(report, "verdict", json_string(mx_claim_kinds[claim->kind].verdict));
     if (claim->kind == MX_UNKNOWN_CLAIM)
         return;
@@ -77,13 +78,28 @@ static void take(void *context, mx_claim *claim)
 
 int mx_command_verify(const mx_request *request)
 {
-    json_auto_t *findings = json_array();
-    for (guint i = 0; i < request->queries->len; i++)
-        json_array_append_new(findings, mx_query_to_json(request, i));
-    verification verify = {request, findings};
+    g_autoptr(GHashTable) reports =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
+    verification verify = {request, reports};
     int status = mx_request_read_claims(
         request, (mx_claim_listener){.wants = wants, .take = take, .context = &verify});
-    if (!status)
-        mx_emit("verification", json_pack("{s:O}", "findings", findings));
-    return status;
+    if (status)
+        return status;
+    /* The evidence may have brought questions of its own. */
+    const mx_script *script = request->task->script;
+    const char *wanted = request->options->query;
+    mx_request answered = *request;
+    if (mx_posing_asks(script->posing))
+        answered.queries = script->queries;
+    if (mx_posing_asks(script->posing) && wanted && g_strcmp0(wanted, script->posing.lender) != 0)
+        return mx_refuse_option("query", "the evidence answers other questions than query '%s'",
+                                wanted);
+    json_t *findings = json_array();
+    for (guint i = 0; i < answered.queries->len; i++) {
+        json_t *finding = mx_query_to_json(&answered, i);
+        json_object_update(finding, g_hash_table_lookup(reports, answered.queries->pdata[i]));
+        json_array_append_new(findings, finding);
+    }
+    mx_emit("verification", json_pack("{s:o}", "findings", findings));
+    return EXIT_SUCCESS;
 }

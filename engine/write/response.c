@@ -29,6 +29,10 @@ static void open_response(mx_response_writer *writer, const mx_flat *flat)
     g_string_append_printf(writer->out, "(check-system-response\n :verbosity %s\n%s",
                            writer->is_compact ? "compact" : "full",
                            flat->is_strict ? " :semantics strict\n" : "");
+    write_string(writer->out, "ltl", flat->script->posing.ltl);
+    if (flat->script->posing.deadlock)
+        g_string_append(writer->out, " :deadlock true\n");
+    write_string(writer->out, "given", flat->script->posing.lender);
     write_string(writer->out, "interval", flat->band_options.interval);
     write_string(writer->out, "gradient", flat->band_options.gradient);
     if (flat->band_options.are_assumed)
@@ -113,6 +117,28 @@ static void write_model(const mx_response_writer *writer, const mx_claim *claim)
     g_string_append(writer->parts, "))\n");
 }
 
+static void write_moves(GString *out, const mx_flat *flat)
+{
+    g_string_append(out, "\n   :moves (");
+    for (guint i = 0; i < flat->moves->len; i++) {
+        const mx_term *move = flat->moves->pdata[i];
+        const char *space = "";
+        g_string_append(out, "\n     (");
+        for (uint32_t j = 0; j < flat->variables.count; j++) {
+            if (move[j] == flat->variables.items[j])
+                continue;
+            g_string_append_printf(out, "%s(", space);
+            mx_name_write(out, mx_flat_name(flat, flat->variables.items[j]));
+            mx_write_term(g_string_append_c(out, ' '),
+                          &(mx_style){.terms = flat->terms, .flat = flat}, move[j]);
+            g_string_append_c(out, ')');
+            space = " ";
+        }
+        g_string_append_c(out, ')');
+    }
+    g_string_append_c(out, ')');
+}
+
 static void write_certificate(const mx_response_writer *writer, const mx_claim *claim)
 {
     GString *out = writer->parts;
@@ -120,6 +146,8 @@ static void write_certificate(const mx_response_writer *writer, const mx_claim *
     g_string_append_printf(out, " :certificate (certificate_%u\n   :inv ", claim->index);
     mx_write_term(out, &(mx_style){.terms = claim->flat->terms, .flat = claim->flat},
                   claim->certificate.invariant);
+    if (claim->flat->query->seeks_deadlock)
+        write_moves(out, claim->flat);
     g_string_append_printf(out, "\n   :k %u", claim->certificate.k);
     if (claim->safety.rounds)
         g_string_append_printf(out, " :rounds %u", claim->safety.rounds);

@@ -2,6 +2,7 @@
 
 #include "engine/model/name.h"
 #include "engine/model/value.h"
+#include "engine/write/formula.h"
 #include "engine/write/smtlib.h"
 
 json_t *mx_value_to_json(mx_terms *terms, mx_term value)
@@ -127,10 +128,33 @@ json_t *mx_trace_to_json(const mx_flat *flat, const mx_trace *trace, const mx_li
     for (uint32_t i = 0; met_at && i < met_at->count; i++)
         json_object_set_new(reached, mx_conjunct_at(flat->goals, i)->formula.name,
                             json_integer(met_at->items[i]));
-    return json_pack("{s:o, s:o, s:o*, s:o, s:o, s:o*}", "states", states, "loop",
+    json_t *subformulas = trace->truths.count
+                              ? mx_subformulas_to_json(flat->terms, flat->formula, &trace->truths)
+                              : NULL;
+    return json_pack("{s:o, s:o, s:o*, s:o, s:o, s:o*, s:o*}", "states", states, "loop",
                      trace->has_loop ? json_integer(trace->loop) : json_null(), "successor",
                      trace->has_successor ? state_to_json(flat, &trace->successor) : NULL,
-                     "constants", constants, "functions", functions, "reached", reached);
+                     "constants", constants, "functions", functions, "reached", reached,
+                     "subformulas", subformulas);
+}
+
+static json_t *moves_to_json(const mx_flat *flat)
+{
+    json_t *moves = json_array();
+    for (guint i = 0; i < flat->moves->len; i++) {
+        const mx_term *move = flat->moves->pdata[i];
+        json_t *changes = json_object();
+        for (uint32_t j = 0; j < flat->variables.count; j++) {
+            if (move[j] == flat->variables.items[j])
+                continue;
+            g_autoptr(GString) text = g_string_new("");
+            mx_write_term(text, &(mx_style){.terms = flat->terms, .flat = flat}, move[j]);
+            json_object_set_new(changes, mx_flat_name(flat, flat->variables.items[j]),
+                                json_string(text->str));
+        }
+        json_array_append_new(moves, changes);
+    }
+    return moves;
 }
 
 json_t *mx_certificate_to_json(const mx_flat *flat, const mx_safety *safety,
@@ -138,7 +162,8 @@ json_t *mx_certificate_to_json(const mx_flat *flat, const mx_safety *safety,
 {
     g_autoptr(GString) text = g_string_new("");
     mx_write_term(text, &(mx_style){.terms = flat->terms, .flat = flat}, certificate.invariant);
-    return json_pack("{s:s, s:I, s:b, s:o*}", "invariant", text->str, "k",
+    return json_pack("{s:s, s:I, s:b, s:o*, s:o*}", "invariant", text->str, "k",
                      (json_int_t)certificate.k, "simple_path", certificate.simple_path, "rounds",
-                     safety->rounds ? json_integer(safety->rounds) : NULL);
+                     safety->rounds ? json_integer(safety->rounds) : NULL, "moves",
+                     flat->query->seeks_deadlock ? moves_to_json(flat) : NULL);
 }

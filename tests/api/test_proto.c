@@ -24,6 +24,7 @@ Test(proto, options_survive_a_trip_through_json)
     MX_ASSERT_AT(mx_scratch_json(mx_options_to_json(&options)), "",
                  "{'engine': 'auto', 'timeout': 0.1, 'bound': 2147483647, 'cores': 2, 'memory': "
                  "4096, 'name': 'é =&', 'semantics': 'standard', 'assume_bounds': false, "
+                 "'deadlock': false, "
                  "'cache': false}");
     mx_options_clear(&options);
 }

@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include "engine/pass/spelling.h"
 #include "engine/run/targets.h"
 #include "engine/search/engines.h"
 
@@ -14,6 +15,7 @@ GString *try_to_convert(const GString *source, const char *to, mx_fault *fault)
 {
     g_auto(mx_task) task = {0};
     read_bytes(&task, source);
+    mx_spell_out_formulas(task.script);
     g_autoptr(GString) out = g_string_new("");
     bool is_written = mx_target_write(mx_target_named(to), out, &task, task.script->queries);
     *fault = task.fault;

@@ -245,12 +245,47 @@ Test(vmt, annotations_count_at_any_depth_and_add_up)
         "invar-property-0- invar-property-1+", "");
 }
 
+#define IS(value) "(= x #b" #value ")"
+
+/* x goes 0, 1, 2, 3, 0 and so on. */
+Test(vmt, temporal_operators_have_their_meaning)
+{
+    const char *const cases[][2] = {
+        {"(ltl.G (ltl.F " IS(11) "))", "-"},
+        {"(ltl.F (ltl.G " IS(11) "))", "+"},
+        {"(ltl.X (and " IS(01) " (ltl.X " IS(10) ")))", "-"},
+        {"(ltl.U " IS(00) " " IS(10) ")", "+"},
+        {"(ltl.R " IS(01) " (bvult x #b10))", "-"},
+        {"(ltl.V " IS(10) " (bvult x #b10))", "+"},
+        {"(ltl.G (=> " IS(00) " (ltl.Y " IS(11) ")))", "+"},
+        {"(ltl.G (=> " IS(00) " (ltl.Z " IS(11) ")))", "-"},
+        {"(ltl.G (= (ltl.O " IS(01) ") (not (ltl.H " IS(00) "))))", "-"},
+        {"(ltl.G (ltl.S (bvult x #b11) " IS(00) "))", "+"},
+        {"(ltl.X (ltl.T " IS(01) " " IS(01) "))", "-"},
+        {"(ltl.X (ltl.T false " IS(01) "))", "+"},
+        {"(ite up (ltl.F up) (ltl.X (distinct x y)))", "-"},
+        {"(xor (ltl.F up) (ltl.G (not up)))", "-"},
+        {"up", "+"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source =
+            g_strdup_printf(COUNTER PROPERTY("(= y (bvadd x #b01))", ":trans true")
+                                PROPERTY("(distinct x #b11)", ":invar-property 0")
+                                    PROPERTY("%s", ":ltl-property 3"),
+                            cases[i][0]);
+        g_autofree char *expected =
+            g_strdup_printf("invar-property-0+ ltl-property-3%s", cases[i][1]);
+        expect_verdicts(source, expected, ALL);
+    }
+}
+
 Test(vmt, nothing_is_ignored)
 {
-    REFUSES(COUNTER, "3:1", "no property");
-    REFUSES(COUNTER
-            "(define-fun g () Bool (ltl.G up))\n(define-fun p () Bool (! g :ltl-property 0))",
-            "4:28", ":ltl-property is not supported");
+    REFUSES(COUNTER "(define-fun p () Bool (! (ltl.G up) :init true))", "3:37",
+            "only :ltl-property");
+    REFUSES(COUNTER "(define-fun p () Bool (! (= x (ite (ltl.F up) x y)) :ltl-property 0))", "3:53",
+            "only under Boolean");
+    REFUSES(COUNTER "(define-fun p () Bool (! (ltl.U up) :ltl-property 0))", "3:26", "2 operands");
     REFUSES(COUNTER "(define-fun p () Bool (! up :invar true))", "3:29", ":invar is not supported");
     REFUSES(COUNTER "(assert up)", "3:1", "nothing but true");
     REFUSES(COUNTER "(define-fun p () Bool (! up :init false))", "3:35", "expected :init true");
