@@ -28,6 +28,8 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/solver"
+        - $ref: "#/components/parameters/check_with"
         - $ref: "#/components/parameters/cache"
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
@@ -212,6 +214,8 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/solver"
+        - $ref: "#/components/parameters/check_with"
         - $ref: "#/components/parameters/cache"
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
@@ -246,6 +250,8 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/solver"
+        - $ref: "#/components/parameters/check_with"
         - $ref: "#/components/parameters/cache"
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
@@ -283,6 +289,8 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/semantics"
         - $ref: "#/components/parameters/explain"
+        - $ref: "#/components/parameters/solver"
+        - $ref: "#/components/parameters/check_with"
         - $ref: "#/components/parameters/cache"
         - $ref: "#/components/parameters/interval"
         - $ref: "#/components/parameters/gradient"
@@ -482,6 +490,16 @@ components:
       in: query
       description: Whether to seek a state with no successor, in place of the queries
       schema: {type: boolean, default: false}
+    solver:
+      name: solver
+      in: query
+      description: Search and check with this SMT solver alone. It is z3, cvc5 or one in the daemon's settings
+      schema: {type: string}
+    check_with:
+      name: check_with
+      in: query
+      description: Have this SMT solver check each proof
+      schema: {type: string}
     cache:
       name: cache
       in: query
@@ -628,6 +646,11 @@ components:
         engine: {type: string}
         seconds: {type: number}
         checked: {type: boolean}
+        solvers:
+          description: Those that worked on this verdict. A trace is checked by evaluation, mostly with none
+          type: object
+          required: [search, check]
+          additionalProperties: {type: array, items: {type: string}}
         trace: {$ref: "#/components/schemas/Trace"}
         certificate: {$ref: "#/components/schemas/Certificate"}
         reason: {enum: [timeout, memory, bound, unsupported, crashed, incomplete, unchecked]}

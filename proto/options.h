@@ -24,7 +24,8 @@ typedef struct {
     bool assume_bounds;
     char *ltl; /* NULL for none */
     bool deadlock;
-    bool cache; /* whether a daemon may answer from its cache */
+    char *solver, *check_with; /* NULL unless set */
+    bool cache;                /* whether a daemon may answer from its cache */
 } mx_options;
 
 /* Sets the defaults. */

@@ -104,8 +104,8 @@ mx_exit mx_verify_command(char **words)
         "Exits with the first that applies: 4 failure, 2 bad input or usage,\n"
         "1 invalid, 3 unchecked or nothing to check, 0 valid.";
     if (!mx_flags_parse(summary, flags,
-                        (const char *[]){"timeout", "query", "memory", "format", "semantics", "ltl",
-                                         "deadlock", NULL},
+                        (const char *[]){"timeout", "query", "memory", "format", "check_with",
+                                         "semantics", "ltl", "deadlock", NULL},
                         options, words))
         return MX_EXIT_BAD_INPUT;
     if (!files || g_strv_length(files) != 2) {

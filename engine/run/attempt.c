@@ -5,14 +5,17 @@
 #include "engine/evidence/replay.h"
 #include "engine/pass/product.h"
 #include "engine/run/explain.h"
+#include "engine/run/solvers.h"
 #include "engine/search/moves/moves.h"
 #include "engine/search/vacuity.h"
+#include "engine/solver/ledger.h"
 #include "engine/write/result.h"
 #include "proto/wire.h"
 
 json_t *mx_unknown(const char *reason, const char *detail)
 {
-    return json_pack("{s:s, s:s, s:s}", "verdict", "unknown", "reason", reason, "detail", detail);
+    return json_pack("{s:s, s:s, s:o}", "verdict", "unknown", "reason", reason, "detail",
+                     mx_solvers_blame(detail));
 }
 
 void mx_keep_safe_depth(json_t *result, const json_t *earlier)
@@ -32,7 +35,8 @@ json_t *mx_judge(mx_finding finding, const mx_fault *fault, const char *verdict,
                  json_t *evidence)
 {
     if (finding == MX_VALID)
-        return json_pack("{s:s, s:b, s:o}", "verdict", verdict, "checked", true, key, evidence);
+        return json_pack("{s:s, s:b, s:o, s:o}", "verdict", verdict, "checked", true, "solvers",
+                         mx_solvers_used(), key, evidence);
     json_decref(evidence);
     json_t *result = mx_unknown(finding == MX_INVALID ? "incomplete" : "unchecked", fault->message);
     json_object_set_new(result, finding == MX_INVALID ? "rejected" : "claimed",
@@ -43,6 +47,11 @@ json_t *mx_judge(mx_finding finding, const mx_fault *fault, const char *verdict,
 static json_t *conclude_exhaustion(const mx_attempt *attempt, const mx_search *search)
 {
     mx_fault fault = {0};
+    if (mx_smt_checker()) {
+        mx_fault_set(&fault, 0, "%s cannot check a set of states that is too large to write down",
+                     mx_smt_checker()->name);
+        return mx_judge(MX_UNCHECKED, &fault, "unreachable", "certificate", NULL);
+    }
     claim(attempt, "unreachable");
     mx_finding finding =
         mx_certify_exhaustion(search->safety, search->exhaustion, attempt->means.threads, &fault);
@@ -132,7 +141,9 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
     if (way->mover && !mx_mover_is_done(way->mover)) /* the others' goals may differ */
         search.peer_count = 0;
     mx_search_prepare(&search);
+    mx_ledger_begin(MX_SEARCHING);
     attempt->run(&search);
+    mx_ledger_begin(MX_CHECKING);
     search.on_deed = NULL;
     if (search.verdict == MX_REACHED && safety.rounds && way->rounds < MX_MAX_ROUNDS) {
         way->rounds *= 2;
@@ -211,7 +222,9 @@ static void try_together(const mx_attempt *attempt)
     mx_product_init(&product, parts, attempt->flat_count);
     g_auto(mx_search) search = search_for(attempt, &product);
     mx_search_prepare(&search);
+    mx_ledger_begin(MX_SEARCHING);
     attempt->run(&search);
+    mx_ledger_begin(MX_CHECKING);
     /* A proof is no verdict here, so it goes unchecked; it only tells the others to stop. */
     json_t *result = search.verdict == MX_REACHED
                          ? conclude_together(attempt, &search, parts)

@@ -5,7 +5,7 @@
 #include "engine/run/commands.h"
 #include "engine/run/events.h"
 #include "engine/run/portfolio.h"
-#include "engine/run/sandbox.h"
+#include "engine/run/solvers.h"
 #include "proto/protocol.h"
 
 #include <errno.h>
@@ -131,6 +131,9 @@ static int check_names(const mx_options *options)
                 g_string_append_printf(known, "%s%s", known->len ? ", " : "", engine->name);
         return mx_refuse_option("explain", "explain needs one of these engines: %s", known->str);
     }
+    if (options->solver && named && !named->takes_any_solver)
+        return mx_refuse_option("solver", "the engine %s cannot run on another solver than its own",
+                                named->name);
     if (strcmp(options->semantics, "standard") != 0 && strcmp(options->semantics, "strict") != 0)
         return mx_refuse_option("semantics", "unknown semantics '%s'; it is standard or strict",
                                 options->semantics);
@@ -228,7 +231,7 @@ static int run_on_task(const command *chosen, mx_request request)
         mx_fault_set(&fault, 0, "the task is past the limit of %u bytes", MX_MAX_TASK_BYTES);
         return mx_refuse_source(source->str, &fault);
     }
-    int cause = mx_sandbox_enter();
+    int cause = mx_solvers_confine();
     if (cause) {
         fprintf(stderr, MX_ENGINE_PROGRAM ": cannot load its seccomp filter: %s\n",
                 g_strerror(cause));
@@ -263,6 +266,8 @@ int main(int argc, char **argv)
     for (int i = 2; i < argc && !status; i++)
         status = read_flag(&request, &options, evidence, argv[i]);
     status = status ? status : check_names(&options);
+    if (!status && chosen->run != mx_command_render) /* a job's evidence outlasts its solvers */
+        status = mx_solvers_choose(options.solver, options.check_with);
     if (!status)
         status = chosen->reads == NO_TASK ? chosen->run(&request) : run_on_task(chosen, request);
     mx_options_clear(&options);

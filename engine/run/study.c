@@ -12,6 +12,7 @@
 #include "engine/model/walk.h"
 #include "engine/run/errand.h"
 #include "engine/run/findings.h"
+#include "engine/run/solvers.h"
 #include "engine/write/result.h"
 #include "proto/wire.h"
 
@@ -179,6 +180,8 @@ static json_t *check_joined(const void *study)
 static json_t *join(mx_study *self, int64_t deadline, bool *was_cut_short)
 {
     json_t *result = mx_errand_run(check_joined, self, deadline, was_cut_short);
+    mx_solvers_credit(result, self->found.of[MX_STAGE_ABSTRACT]);
+    mx_solvers_credit(result, self->found.are_assumed ? NULL : self->found.of[MX_STAGE_BOUNDS]);
     if (json_object_del(result, "rejected") == 0) {
         g_autofree char *message =
             g_strconcat("the abstraction's certificate was rejected on the submitted model: ",

@@ -4,6 +4,7 @@
 #include "engine/evidence/certify.h"
 #include "engine/run/events.h"
 #include "engine/run/gaps.h"
+#include "engine/run/solvers.h"
 #include "proto/wire.h"
 
 typedef struct {
@@ -71,7 +72,7 @@ static void take(void *context, mx_claim *claim)
                                              claim->flat->is_strict ? "strict" : "standard"));
     if (finding == MX_VALID)
         return;
-    json_object_set_new(report, "detail", json_string(fault.message));
+    json_object_set_new(report, "detail", mx_solvers_blame(fault.message));
     if (fault.offset)
         json_object_update_new(report, mx_place_to_json(verify->request->task->source, &fault));
 }
