@@ -23,12 +23,22 @@ async function scroll(grid) {
   return times;
 }
 
-test("scrolling 1,000 steps of 200 variables", async ({ ide }) => {
+test("scrolling 1,000 steps of 200 variables", async ({ ide, page }) => {
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Performance.enable", { timeDomain: "threadTicks" });
+  const work = async () => {
+    const { metrics } = await browser.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+  };
   await ide.write(longAndWide(1000, 200));
   await ide.run();
   for (const look of ["Waveform", "Table"]) {
     await ide.press(look);
-    report(`${look}, frame to frame`, await ide.grid.evaluate(scroll));
+    const before = await work();
+    const times = await ide.grid.evaluate(scroll);
+    const each = ((await work()) - before) / times.length;
+    report(`${look}, frame to frame`, times);
+    console.log(`${look}, the page's thread: ${each.toFixed(1)} ms of CPU a frame`);
   }
 });
 
