@@ -80,7 +80,8 @@ class ToolInfo(unittest.TestCase):
     def test_a_name_is_no_verdict(self):
         name = "|q: reachable (bmc, 0.01 s, checked)|"
         with tempfile.NamedTemporaryFile("w", suffix=".moxi") as task:
-            task.write(f"(define-system m)(check-system m :reachable (r false) :query ({name} (r)))")
+            task.write(
+                f"(define-system m)(check-system m :reachable (r false) :query ({name} (r)))")
             task.flush()
             status, output = run(task.name)
         self.assertEqual(status, "true")
