@@ -12,7 +12,6 @@
 #include <errno.h>
 #include <string.h>
 
-#define MX_SOLVERS_VARIABLE "MOXID_SOLVERS"
 #define NAME_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-"
 
 /* Known without any setting, which may replace them. */
