@@ -5,6 +5,7 @@
 #include "engine/evidence/row.h"
 #include "engine/model/smtlib.h"
 #include "engine/solver/portable.h"
+#include "engine/write/formula.h"
 
 typedef struct {
     const mx_row *row;
@@ -106,6 +107,15 @@ static void write_heading(GString *out, const mx_flat *flat, const mx_row *row)
                            "; vN.NAME@I is a variable or a monitor in state I.\n",
                            query, system, flat->is_strict ? " under strict semantics" : "",
                            G_N_ELEMENTS(obligations), row->k);
+    if (flat->formula) {
+        g_autofree char *formula = mx_formula_text(flat->terms, flat->formula);
+        g_string_append_printf(out, "; That is, this formula holds: %s\n",
+                               g_strdelimit(formula, "\r\n", ' '));
+    }
+    if (flat->query->seeks_deadlock)
+        g_string_append(
+            out,
+            "; The goal is a state in which none of the certificate's moves gives a successor.\n");
     g_autofree char *assumed = mx_flat_assumed_bands(flat);
     if (assumed)
         g_string_append_printf(out, "; This rests on assumed bounds: %s\n", assumed);
