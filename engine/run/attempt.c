@@ -143,7 +143,6 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
     mx_search_prepare(&search);
     mx_ledger_begin(MX_SEARCHING);
     attempt->run(&search);
-    mx_ledger_begin(MX_CHECKING);
     search.on_deed = NULL;
     if (search.verdict == MX_REACHED && safety.rounds && way->rounds < MX_MAX_ROUNDS) {
         way->rounds *= 2;
@@ -156,6 +155,7 @@ static bool try_alone(const mx_attempt *attempt, approach *way)
         return false;
     if (escape == MX_NO_MOVE_FOUND)
         mx_search_give_up(&search, "incomplete", "no terms were found for a state's successor");
+    mx_ledger_begin(MX_CHECKING);
     json_t *result = conclude(attempt, &search);
     if (search.is_guess && json_object_get(result, "rejected")) {
         bool lacked_guards = search.verdict == MX_REACHED && way->caution == MX_DROP_GUARDS;
