@@ -15,6 +15,7 @@ export class Ide {
   constructor(page) {
     this.page = page;
     this.editor = page.getByRole("textbox", { name: "Model" });
+    this.formula = page.getByRole("textbox", { name: "Formula" });
     this.outline = page.getByRole("navigation", { name: "Outline" });
     this.panel = page.getByRole("tabpanel");
     this.grid = page.getByRole("treegrid");

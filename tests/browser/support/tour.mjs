@@ -59,6 +59,14 @@ export async function tour(ide, look) {
   await ide.run();
   await stop("spurious", panel.locator(".hypothetical .plot"));
 
+  await ide.open("mutex.moxi", read("examples/temporal/mutex.moxi"));
+  await ide.formula.fill("G (waiting0 -> F served)");
+  await stop("misspelt", page.locator(".formula mark"));
+  await ide.formula.fill("G (waiting0 -> F critical0)");
+  await stop("given", page.getByLabel("Given"));
+  await ide.run();
+  await stop("subformulas", ide.grid);
+
   await ide.open("cycle.moxi", cycle(9999));
   await ide.setOptions({ engine: "explicit" });
   await ide.run();

@@ -2,7 +2,7 @@
 // is sent again, so that callers see only answers and real refusals.
 import { signal } from "@preact/signals";
 import { stored } from "../state/storage";
-import type { Options, Place } from "./types";
+import type { Options, Place, Span } from "./types";
 
 export const token = stored("token", "");
 export const isOffline = signal(false);
@@ -16,6 +16,8 @@ export class Problem extends Error {
     readonly place?: Place,
     /** The option that it is about. */
     readonly option?: string,
+    /** Where in the `ltl` option. */
+    readonly span?: Span,
   ) {
     super(message);
   }
@@ -72,11 +74,12 @@ async function awaitOtherToken(refused: string): Promise<void> {
 async function problemOf(response: Response | null): Promise<Problem> {
   if (!response) return new Problem("The request did not get through to the server.", 0);
   const body = (await response.json().catch(() => ({}))) as Partial<
-    Place & { detail: string; option: string }
+    Place & Span & { detail: string; option: string }
   >;
   const place = body.line ? { line: body.line, column: body.column ?? 1 } : undefined;
   const message = body.detail ?? `The server answered ${response.status} ${response.statusText}.`;
-  return new Problem(message, response.status, place, body.option);
+  const span = body.end_column ? (body as Span) : undefined;
+  return new Problem(message, response.status, place, body.option, span);
 }
 
 /** Resolves to a successful response. `path` is relative to the page, which may be under a proxy. */

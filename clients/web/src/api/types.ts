@@ -21,6 +21,13 @@ export interface Description {
   limits: { task_bytes: number };
 }
 
+/** Characters of one formula in a list, counted from 1 and without the end. */
+export interface Span {
+  formula: number;
+  column: number;
+  end_column: number;
+}
+
 export interface Place {
   line: number;
   column: number;
@@ -43,6 +50,11 @@ export interface Query extends Place {
   index: number;
   system: string;
   query: string;
+  /** In place of goals, it may ask for a run that violates a formula, or for a deadlock. */
+  ltl?: string;
+  deadlock?: true;
+  /** The query that lends those its assumptions and fairness. */
+  given?: string;
   conditions: { name: string; attribute: string }[];
 }
 
@@ -52,6 +64,13 @@ export interface Outline {
   queries: Query[];
 }
 
+export interface Subformula {
+  formula: string;
+  depth: number;
+  /** At each step. */
+  holds: boolean[];
+}
+
 export interface Trace {
   states: Values[];
   constants: Values;
@@ -59,6 +78,7 @@ export interface Trace {
   loop?: number | null;
   reached?: Record<string, number>;
   successor?: Values;
+  subformulas?: Subformula[];
 }
 
 export interface Certificate {
@@ -103,6 +123,8 @@ export interface Abstraction {
 export interface Result {
   index: number;
   query: string;
+  ltl?: string;
+  deadlock?: true;
   verdict: Verdict;
   engine?: string;
   seconds?: number;

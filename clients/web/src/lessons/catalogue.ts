@@ -21,6 +21,8 @@ export interface Lesson {
   /** The definitions in `start` that an answer must leave alone. */
   given: string[];
   options: Options;
+  /** With any, the goals are about these, as ltl-0 and so on, and not about the queries. */
+  formulas: string[];
   /** An answer is graded under the student's interval and gradient. */
   needsBounds: boolean;
 }
@@ -41,13 +43,20 @@ function readGoal(entry: unknown): Goal {
   return { query, expect, text: typeof text === "string" ? text : `${query} is ${expect}` };
 }
 
-function readSettings(json: string): Pick<Lesson, "goals" | "given" | "options" | "needsBounds"> {
+function readSettings(json: string): Omit<Lesson, "id" | "title" | "text" | "start"> {
   const settings = JSON.parse(json) as Record<string, unknown>;
-  const { goals, given = [], options = {}, needs_bounds: needsBounds = false, ...rest } = settings;
+  const {
+    goals,
+    given = [],
+    formulas = [],
+    options = {},
+    needs_bounds: needsBounds = false,
+    ...rest
+  } = settings;
   const [unknown] = Object.keys(rest);
   if (unknown !== undefined) throw new Error(`"${unknown}" is not a field`);
-  if (!Array.isArray(goals) || !Array.isArray(given))
-    throw new Error('"goals" and "given" must be lists');
+  if (!Array.isArray(goals) || !Array.isArray(given) || !Array.isArray(formulas))
+    throw new Error('"goals", "given" and "formulas" must be lists');
   if (typeof needsBounds !== "boolean") throw new Error('"needs_bounds" must be true or false');
   const read = goals.map(readGoal);
   if (!read.some(({ expect }) => expect === "reachable"))
@@ -56,6 +65,7 @@ function readSettings(json: string): Pick<Lesson, "goals" | "given" | "options" 
   return {
     goals: read,
     given: given.map(String),
+    formulas: formulas.map(String),
     options: Object.fromEntries(pairs) as Options,
     needsBounds,
   };

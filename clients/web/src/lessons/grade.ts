@@ -35,8 +35,9 @@ export function gradedText({ start, given }: Lesson, answer: string): string {
   return [text + answer.slice(done), ...checks].join("\n");
 }
 
-/** The student's options that count. Never `assume_bounds`, under which false bounds would pass. */
-export function gradedOptions({ needsBounds }: Lesson, options: Options): Options {
+/** The options that count. Never `assume_bounds`, under which false bounds would pass. */
+export function gradedOptions({ needsBounds, formulas }: Lesson, options: Options): Options {
+  if (formulas.length > 0) return { ltl: formulas.join() };
   if (!needsBounds) return {};
   const bounds = Object.entries(options).filter(([name]) =>
     ["interval", "gradient"].includes(name),

@@ -11,8 +11,14 @@ const LOOKS = {
   unknown: { icon: CircleHelp, text: "Unknown" },
 };
 
-export function Badge({ verdict }: { verdict: Verdict }): JSX.Element {
-  const { icon: Icon, text } = LOOKS[verdict];
+type Wording = Partial<Record<Verdict, string>>;
+const OF_FORMULA: Wording = { reachable: "Violated", unreachable: "Holds" };
+const OF_DEADLOCK: Wording = { reachable: "Found", unreachable: "None" };
+
+export function Badge(props: Pick<Result, "verdict" | "ltl" | "deadlock">): JSX.Element {
+  const { verdict, ltl, deadlock } = props;
+  const { icon: Icon, text: plain } = LOOKS[verdict];
+  const text = (ltl ? OF_FORMULA : deadlock ? OF_DEADLOCK : {})[verdict] ?? plain;
   return (
     <span class={`badge ${verdict}`}>
       <Icon aria-hidden /> {text}
@@ -60,8 +66,25 @@ export function sentenceFor(result: Result, query: Query): ComponentChildren {
   );
 }
 
+function temporalAnswerFor({ trace }: Result, { deadlock, given }: Query): string {
+  const end = given ? `, given ${given}.` : ".";
+  if (!trace)
+    return (
+      (deadlock ? "Every state that can be reached has a successor" : "No run violates it") + end
+    );
+  const { states, loop = null } = trace;
+  if (loop !== null)
+    return `It fails on a run that repeats a loop of ${count(states.length - loop, "step")} for ever${end}`;
+  return `${deadlock ? "A run gets stuck" : "It fails"} ${whenIn(states.length)}${end}`;
+}
+
+function whenIn(states: number): string {
+  return states > 1 ? `in ${count(states - 1, "step")}` : "at the very start";
+}
+
 function answerFor(result: Result, query: Query): ComponentChildren {
   if (result.verdict === "unknown") return whyUnknown(result);
+  if (query.ltl ?? query.deadlock) return temporalAnswerFor(result, query);
   const goals = conditionsOf(query, "reachable");
   const names = <Names names={goals} />;
   const isFair = conditionsOf(query, "fairness").length > 0;
@@ -88,10 +111,9 @@ function answerFor(result: Result, query: Query): ComponentChildren {
     );
   }
   if (goals.length === 0) return "There is such a run.";
-  const when = states.length > 1 ? `in ${count(states.length - 1, "step")}` : "at the very start";
   return (
     <>
-      {names} {goals.length > 1 ? "are" : "is"} reachable {when}.
+      {names} {goals.length > 1 ? "are" : "is"} reachable {whenIn(states.length)}.
     </>
   );
 }

@@ -7,11 +7,13 @@ import { goTo, mountEditor } from "../editor/editor";
 import { Button, Note, Segments, Select } from "../parts/controls";
 import { Fault } from "../parts/Fault";
 import { BOUND_OPTIONS, boundsOf, describeBound } from "../smt/bounds";
+import { TEMPORAL_OPTIONS, isPosed } from "../smt/temporal";
 import { description, fault, task } from "../state/analysis";
 import { runDraft } from "../state/current";
 import { draft, options, setName, setOptions, without } from "../state/drafts";
 import { switchFormat } from "../state/files";
 import { attempt, dialog } from "../state/ui";
+import { FormulaBar } from "./FormulaBar";
 
 const MOST_LINKS = 200;
 
@@ -20,6 +22,8 @@ function RunBar(): JSX.Element {
   const initial = String(known.find(({ name }) => name === "engine")?.default ?? "");
   const engine = options.value.engine ?? initial;
   const bounds = boundsOf(options.value);
+  const shown = ["engine", ...BOUND_OPTIONS, ...TEMPORAL_OPTIONS];
+  if (isPosed(options.value)) shown.push("query");
   const set = (name: string, value: string): void =>
     setOptions({ ...options.value, [name]: value });
   return (
@@ -57,7 +61,7 @@ function RunBar(): JSX.Element {
           {options.value.assume_bounds === "true" && ", assumed"}
         </button>
       ))}
-      {Object.entries(without(options.value, ["engine", ...BOUND_OPTIONS])).map(([name, value]) => (
+      {Object.entries(without(options.value, shown)).map(([name, value]) => (
         <button type="button" class="mark" title="Remove this option" onClick={() => set(name, "")}>
           {name} {value} <X aria-hidden />
         </button>
@@ -146,6 +150,7 @@ export function ModelPane(): JSX.Element {
   return (
     <section class="pane model" aria-label="Editor">
       <RunBar />
+      <FormulaBar />
       <BinaryNote />
       <div ref={host} class="editor" />
       <div class="status">

@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 import type { OptionInfo } from "../api/types";
 import { Button, Dialog, closeDialog } from "../parts/controls";
 import { BOUND_OPTIONS } from "../smt/bounds";
+import { TEMPORAL_OPTIONS, isPosed } from "../smt/temporal";
 import { description, task } from "../state/analysis";
 import { options, setOptions, without } from "../state/drafts";
 
 /** Those that the IDE sets by other means. */
-const SET_ELSEWHERE = ["name", "explain", ...BOUND_OPTIONS];
+const SET_ELSEWHERE = ["name", "explain", ...BOUND_OPTIONS, ...TEMPORAL_OPTIONS];
 
 function choicesOf({ name, type }: OptionInfo): string[] | undefined {
   const { engines = [], formats = [] } = description.value ?? {};
@@ -70,7 +71,8 @@ const UNITS = new Map([
 ]);
 
 export function OptionsDialog(): JSX.Element {
-  const all = description.value?.options.filter(({ name }) => !SET_ELSEWHERE.includes(name));
+  const hidden = isPosed(options.peek()) ? [...SET_ELSEWHERE, "query"] : SET_ELSEWHERE;
+  const all = description.value?.options.filter(({ name }) => !hidden.includes(name));
   const apply = (values: Record<string, string>): void => {
     const shown = all?.map(({ name }) => name) ?? [];
     setOptions({ ...without(options.peek(), shown), ...values });

@@ -93,7 +93,7 @@ function RowHead({ row, value }: { row: Row; value?: string }): JSX.Element {
     >
       {row.group && <Chevron aria-hidden />}
       <span>{row.label}</span>
-      {row.group && <small title={count(row.group.size, "variable")}>{row.group.size}</small>}
+      {row.group && <small title={count(row.group.size, "row")}>{row.group.size}</small>}
       {value !== undefined && <b>{value}</b>}
     </div>
   );

@@ -10,7 +10,7 @@ import { stored } from "../state/storage";
 import { radix } from "../state/ui";
 import { type Cursor, Grid } from "./Grid";
 import { type Flaw, Plot } from "./Plot";
-import { matches, rowsOf } from "./rows";
+import { formulaRowsOf, matches, rowsOf, withTruths } from "./rows";
 
 interface TraceProps {
   trace: Trace;
@@ -57,7 +57,8 @@ function Facts({ title, lines }: { title: string; lines: string[] }): JSX.Elemen
 }
 
 export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps): JSX.Element {
-  const { states, loop = null } = trace;
+  const { loop = null } = trace;
+  const states = useMemo(() => withTruths(trace), [trace.states]);
   const { bands = [], flaw } = props;
   const [wanted, setCursor] = useState<Cursor>({ step: flaw?.step ?? 0, row: -1 });
   const [wantsPlot, setPlot] = useState(bands.length > 0);
@@ -70,8 +71,11 @@ export function TraceView({ trace, followsEnd, actions, ...props }: TraceProps):
 
   const base = radix.value;
   const show = (term: string): string => showValue(term, base);
-  const names = useMemo(() => Object.keys(states[0] ?? {}), [states]);
-  const rows = useMemo(() => rowsOf(names, filter, toggled), [names, filter, toggled]);
+  const names = useMemo(() => Object.keys(trace.states[0] ?? {}), [states]);
+  const rows = useMemo(
+    () => [...formulaRowsOf(trace, filter, toggled), ...rowsOf(names, filter, toggled)],
+    [names, filter, toggled],
+  );
   const letters = useMemo(() => lettersFor(states, show), [states, base]);
   const hasBits = useMemo(() => Object.values(states[0] ?? {}).some(isBits), [states]);
   const numeric = useMemo(

@@ -1,4 +1,5 @@
-// The rows of a trace: its variables, under the subsystems that own them.
+// The rows of a trace: its variables, under the subsystems that own them, and its subformulas.
+import type { Subformula, Trace, Values } from "../api/types";
 
 export interface Row {
   /** The variable's full name, or the subsystem's with its final dot. */
@@ -59,4 +60,42 @@ export function rowsOf(names: string[], filter: string, toggled: ReadonlySet<str
   };
   add(root, "", 0);
   return rows;
+}
+
+const FORMULA_GROUP = "The formula";
+
+/** Numbered, since an atom may have a variable's name. */
+function nameOf({ formula }: Subformula, index: number): string {
+  return `${index + 1}. ${formula}`;
+}
+
+/** The states, with the truth of each subformula as if it were a variable. */
+export function withTruths({ states, subformulas }: Trace): Values[] {
+  if (!subformulas) return states;
+  return states.map((state, step) => ({
+    ...state,
+    ...Object.fromEntries(
+      subformulas.map((each, index) => [nameOf(each, index), String(each.holds[step])]),
+    ),
+  }));
+}
+
+export function formulaRowsOf(
+  { subformulas = [] }: Trace,
+  filter: string,
+  toggled: ReadonlySet<string>,
+): Row[] {
+  const rows = subformulas
+    .map((each, index) => ({
+      name: nameOf(each, index),
+      label: each.formula,
+      depth: Math.min(each.depth + 1, MOST_LEVELS),
+    }))
+    .filter(({ label }) => matches(label, filter));
+  if (rows.length === 0) return [];
+  const group = { size: rows.length, isOpen: !toggled.has(FORMULA_GROUP) };
+  return [
+    { name: FORMULA_GROUP, label: FORMULA_GROUP, depth: 0, group },
+    ...(group.isOpen ? rows : []),
+  ];
 }

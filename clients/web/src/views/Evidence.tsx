@@ -29,6 +29,11 @@ interface Document {
   isOffered: (result: Result, format: string) => boolean;
 }
 
+/** A design's witness names one of its own properties. */
+function hasOwnTrace({ trace, ltl, deadlock }: Result): boolean {
+  return !!trace && !ltl && !deadlock;
+}
+
 const DOCUMENTS: Document[] = [
   {
     label: "Witness",
@@ -41,14 +46,14 @@ const DOCUMENTS: Document[] = [
     route: "witness",
     extension: "wit",
     options: { to: "btor2" },
-    isOffered: ({ trace }, format) => !!trace && format === "btor2",
+    isOffered: (result, format) => hasOwnTrace(result) && format === "btor2",
   },
   {
     label: "AIGER witness",
     route: "witness",
     extension: "aiw",
     options: { to: "aiger" },
-    isOffered: ({ trace }, format) => !!trace && format === "aiger",
+    isOffered: (result, format) => hasOwnTrace(result) && format === "aiger",
   },
   { label: "VCD", route: "vcd", extension: "vcd", isOffered: ({ trace }) => !!trace },
   {
@@ -144,7 +149,7 @@ function Grounds(props: EvidenceProps): JSX.Element | null {
     <section class="card stack" aria-labelledby="evidence">
       <div class="toolbar">
         <h2 id="evidence">
-          {title} for <code>{query.query}</code>
+          {title} for <code>{query.ltl ?? query.query}</code>
         </h2>
         <span class="cluster end">
           {DOCUMENTS.filter((each) => each.isOffered(result, task.outline.format)).map((each) => (

@@ -92,7 +92,9 @@ export function Proof(props: { certificate: Certificate; query: Query }): JSX.El
   const isFair = conditionsOf(props.query, "fairness").length > 0;
   let goal: ComponentChildren = "meets the query";
   if (rounds !== undefined)
-    goal = `completes ${count(rounds, "round")} of the fairness conditions; a fair run would`;
+    goal = `completes ${count(rounds, "round")} of the fairness conditions; a ${props.query.ltl ? "violation" : "fair run"} would`;
+  else if (props.query.deadlock) goal = "lacks a successor";
+  else if (props.query.ltl) goal = "completes a violation of the formula";
   else if (isFair) goal = "closes a loop that meets the fairness conditions";
   else if (goals.length > 0)
     goal = (

@@ -98,7 +98,7 @@ function Line(props: { run: Run; query: Query; isChosen: boolean }): JSX.Element
         aria-pressed={isChosen}
         onClick={() => (chosenResult.value = query.index)}
       >
-        {result && <Badge verdict={result.verdict} />}
+        {result && <Badge {...result} />}
         {!result && (
           <span class="badge unknown">
             {run.isOver.value ? (
@@ -111,7 +111,7 @@ function Line(props: { run: Run; query: Query; isChosen: boolean }): JSX.Element
           </span>
         )}
         <span class="words">
-          <b>{query.query}</b>
+          <b>{query.ltl ?? query.query}</b>
           <span>
             {result ? sentenceFor(result, query) : <Unanswered run={run} query={query} />}
           </span>

@@ -17,6 +17,7 @@ import { Busy, Button, Note, Segments } from "../../parts/controls";
 import { QueryPicker, type Subject } from "../../parts/Explorer";
 import { Fault } from "../../parts/Fault";
 import { Badge, sentenceFor } from "../../parts/Verdict";
+import { askingOnly } from "../../smt/temporal";
 import { timeoutOf } from "../../state/analysis";
 import { draft, draftId } from "../../state/drafts";
 import { Run } from "../../state/run";
@@ -68,7 +69,7 @@ function start({ task, query }: Subject): void {
   forget();
   const engine = algorithm.peek();
   const timeout = timeoutOf(MOST_SECONDS);
-  const options = { ...task.options, ...LIMITS, timeout, engine, query: query.query };
+  const options = { ...askingOnly(query, task.options), ...LIMITS, timeout, engine };
   const namesakes = task.outline.queries.filter((each) => each.query === query.query);
   const run = new Run({ source: { ...task, options }, name: `${draft.peek().name} (watched)` });
   watched.value = { run, engine, rank: namesakes.indexOf(query) };
@@ -167,7 +168,7 @@ function Replay({ run, engine, rank }: Watched): JSX.Element {
       )}
       {result && seen.length === events.length && (
         <p class="conclusion" role="status">
-          <Badge verdict={result.verdict} /> <span>{sentenceFor(result, query)}</span>
+          <Badge {...result} /> <span>{sentenceFor(result, query)}</span>
         </p>
       )}
     </>
