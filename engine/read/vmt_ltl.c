@@ -115,7 +115,8 @@ static uint32_t translate(void *context, mx_term term, const uint32_t *results)
     g_auto(mx_list) operands = {0};
     for (uint32_t i = 0; i < node.arity && own->parts->len <= MX_MAX_FORMULA_PARTS; i++)
         mx_list_push(&operands, part_of(own, node.args[i], results[i]));
-    uint32_t whole = operands.count == node.arity ? connect(own, node, &operands) : 0;
+    bool has_all = operands.count > 0 && operands.count == node.arity;
+    uint32_t whole = has_all ? connect(own, node, &operands) : 0;
     if (own->parts->len > MX_MAX_FORMULA_PARTS)
         return mx_refuse(own->reader, own->at, "the formula is past the limit of %d subformulas",
                          MX_MAX_FORMULA_PARTS);
