@@ -198,6 +198,7 @@ static json_t *try_shortcut(mx_study *self, int64_t deadline, bool *was_cut_shor
     json_auto_t *result = mx_errand_run(
         check_joined, self, MIN(deadline, g_get_monotonic_time() + FIRST_TRY), was_cut_short);
     *was_cut_short = false;
+    mx_solvers_credit(result, self->found.of[MX_STAGE_ABSTRACT]);
     for (mx_stage stage = MX_STAGE_BOUNDS;
          stage <= MX_STAGE_JOIN && mx_wire_is(result, "verdict", "unreachable"); stage++) {
         json_decref(self->found.of[stage]);
