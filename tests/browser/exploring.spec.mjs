@@ -55,7 +55,7 @@ test("the state graph is whole, or says that it is not", async ({ ide, page }) =
   await expect(graph.getByRole("button")).toHaveCount(3);
   await expect(graph.locator(".arrow")).toHaveCount(4);
   await expect(graph.locator(".labels text")).toHaveText(["climb", "climb"]);
-  await page.getByRole("checkbox").uncheck();
+  await page.getByRole("checkbox", { name: "Merge states" }).uncheck();
   await expect(graph.getByRole("button")).toHaveCount(6);
   await graph.getByRole("button", { name: "at_top, dead end" }).first().press("Enter");
   await ide.press("Table");
