@@ -19,6 +19,10 @@
  *   step       step {variables, states, complete, edges}. In place of a task it reads a JSON
  *              request that contains one: see Step and StepRequest in openapi.yaml
  *   verify     verification {findings: [{index, system, query, verdict, finding, semantics, ...}]}
+ *   bounds     bounds {queries: [{index, system, query, checked, has_no_state,
+ *                                 variables: [{name, sort, low, high}]}]}
+ *
+ * openapi.yaml has the further fields of queries, results, progress and errors.
  *
  * The evidence is a job's JSON or a check-system-response. Without --semantics its own counts. A
  * finding is "valid", "invalid" or "unchecked"; the last two have a `detail`, and may have a `line`

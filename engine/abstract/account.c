@@ -1,8 +1,8 @@
 #include "engine/abstract/account.h"
 
 #include "engine/abstract/recall.h"
+#include "engine/model/smtlib.h"
 #include "engine/write/result.h"
-#include "engine/write/smtlib.h"
 
 enum { MOST_FORMULA_BYTES = 400 };
 

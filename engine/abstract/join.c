@@ -5,7 +5,7 @@
 #include "engine/abstract/join.h"
 
 #include "engine/abstract/models.h"
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 
 bool mx_can_join(const json_t *certificate, bool is_of_bounds)
 {

@@ -23,10 +23,10 @@ int mx_command_describe(const mx_request *request G_GNUC_UNUSED)
     for (const mx_format *format = mx_formats; format->name; format++)
         json_array_append_new(
             formats, json_pack("{s:s, s:s}", "name", format->name, "summary", format->summary));
-    json_t *limits =
-        json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "bit_width", MX_MAX_WIDTH, "terms",
-                  MX_MAX_TERMS, "variables", MX_MAX_VARIABLES, "name_bytes", MX_MAX_NAME_BYTES,
-                  "sort_depth", MX_MAX_SORT_DEPTH, "sort_bytes", MX_MAX_SORT_BYTES);
+    json_t *limits = json_pack("{s:i, s:i, s:i, s:i, s:i, s:i, s:i}", "bit_width", MX_MAX_WIDTH,
+                               "terms", MX_MAX_TERMS, "variables", MX_MAX_VARIABLES, "name_bytes",
+                               MX_MAX_NAME_BYTES, "sort_depth", MX_MAX_SORT_DEPTH, "sort_bytes",
+                               MX_MAX_SORT_BYTES, "formula_parts", MX_MAX_FORMULA_PARTS);
     mx_emit("description",
             json_pack("{s:s, s:o, s:o, s:o, s:o}", "version", MX_VERSION, "solvers", solvers,
                       "engines", engines, "formats", formats, "limits", limits));

@@ -1,6 +1,6 @@
 #include "engine/run/explain.h"
 
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 #include "proto/wire.h"
 
 enum { MOST_FORMULA_BYTES = 2000 };

@@ -1,5 +1,6 @@
 #include "engine/run/portfolio.h"
 
+#include "engine/model/ltl.h"
 #include "engine/model/walk.h"
 #include "engine/search/ranged.h"
 
@@ -61,6 +62,9 @@ static unsigned classify(mx_flat *const *flats, guint count)
                                  flats[i]->fairness};
         for (size_t j = 0; j < G_N_ELEMENTS(parts); j++)
             features |= mx_features_of(flats[i]->terms, mx_flat_conjoin(flats[i], parts[j]), &seen);
+        if (flats[i]->formula)
+            features |= mx_features_of(flats[i]->terms,
+                                       mx_ltl_atoms(flats[i]->terms, flats[i]->formula), &seen);
     }
     if (features & MX_USES_DECLARED)
         return OPAQUE;

@@ -1,6 +1,6 @@
 #include "engine/write/formula.h"
 
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 
 /* In characters. Shared parts can make a formula's text exponentially long. */
 enum { LONGEST_TEXT = 400 };

@@ -1,7 +1,7 @@
 #include "engine/write/response.h"
 
 #include "engine/model/name.h"
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 
 void mx_response_finish(mx_response_writer *writer)
 {

@@ -1,9 +1,9 @@
 #include "engine/write/result.h"
 
 #include "engine/model/name.h"
+#include "engine/model/smtlib.h"
 #include "engine/model/value.h"
 #include "engine/write/formula.h"
-#include "engine/write/smtlib.h"
 
 json_t *mx_value_to_json(mx_terms *terms, mx_term value)
 {

@@ -1,7 +1,7 @@
 #include "engine/write/script.h"
 
 #include "engine/model/name.h"
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 
 static void open_command(GString *out, const mx_terms *terms, const char *command,
                          const mx_system *system)

@@ -1,8 +1,8 @@
 #include "engine/write/vcd.h"
 
 #include "engine/model/evaluate.h"
+#include "engine/model/smtlib.h"
 #include "engine/model/value.h"
-#include "engine/write/smtlib.h"
 
 enum { INTEGER_BITS = 64, MAX_CELLS_TO_SHOW = 256 };
 

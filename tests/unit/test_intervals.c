@@ -3,10 +3,10 @@
 #include "support.h"
 
 #include "engine/evidence/certify.h"
+#include "engine/model/smtlib.h"
 #include "engine/pass/extract.h"
 #include "engine/pass/intervals/analysis.h"
 #include "engine/search/ranged.h"
-#include "engine/write/smtlib.h"
 
 enum { AMPLE = 1000000 };
 

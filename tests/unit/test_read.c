@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "engine/write/smtlib.h"
+#include "engine/model/smtlib.h"
 
 #include <string.h>
 
