@@ -5,7 +5,8 @@ find_program(NODE NAMES node nodejs REQUIRED)
 function(browser_test name)
     add_test(NAME browser/${name}
         COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/clients/web/node_modules/@playwright/test/cli.js test
-                --config ${CMAKE_CURRENT_SOURCE_DIR}/playwright.config.mjs ${ARGN})
+                --config ${CMAKE_CURRENT_SOURCE_DIR}/playwright.config.mjs
+                --output ${CMAKE_CURRENT_BINARY_DIR}/results/${name} ${ARGN})
     set_tests_properties(browser/${name} PROPERTIES ENVIRONMENT MOXID_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
