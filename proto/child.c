@@ -259,10 +259,11 @@ static double seconds_of(struct timeval time)
 static void add_usage(child_run *run, const struct rusage *used)
 {
     run->end.usage.cpu_seconds += seconds_of(used->ru_utime) + seconds_of(used->ru_stime);
-    /* This catches a peak between two weighings. But a child inherits the figure of its parent. */
+    /* This catches a peak between two weighings. But a child inherits the figure of its parent, so
+     * one no higher than ours is only a bound, for a run that was over before it was weighed. */
     struct rusage own;
     getrusage(RUSAGE_SELF, &own);
-    if (used->ru_maxrss > own.ru_maxrss)
+    if (used->ru_maxrss > own.ru_maxrss || run->peak.bytes == 0)
         run->peak.bytes = MAX(run->peak.bytes, used->ru_maxrss * 1024);
     run->end.usage.peak_bytes = run->peak.bytes;
 }
