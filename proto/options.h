@@ -49,12 +49,12 @@ typedef enum {
 typedef struct {
     const char *name;
     mx_option_type type;
+    bool is_list;        /* a text with commas between its items; setting it again adds to them */
     size_t offset;       /* of its field */
     const char *initial; /* the default, or NULL for none: then the field is NULL or -1 */
     double least, most;  /* of a number, or of a text's length in bytes */
     const char *placeholder;
     const char *summary;
-    bool is_list; /* a text with commas between its items; setting it again adds to them */
 } mx_option;
 
 /* Sets the field of `record` that a row of this or another table describes. Returns NULL, or a new

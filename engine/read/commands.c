@@ -65,14 +65,15 @@ static bool read_defined_sort(mx_reader *reader, const mx_sexp *command)
 /* declare-const and declare-fun. */
 static bool read_declaration(mx_reader *reader, const mx_sexp *command)
 {
-    const mx_sexp *inputs = command->count == 4 ? &command->items[2] : NULL;
-    if (inputs && !mx_expect_list(reader, inputs, -1, "a list of sorts"))
+    bool is_function = command->count == 4;
+    const mx_sexp *inputs = &command->items[2];
+    if (is_function && !mx_expect_list(reader, inputs, -1, "a list of sorts"))
         return false;
-    uint32_t arity = inputs ? inputs->count : 0;
+    uint32_t arity = is_function ? inputs->count : 0;
     const mx_sexp *result = &command->items[command->count - 1];
     g_autofree const mx_sort **sorts = g_malloc_n((size_t)arity + 1, sizeof(const mx_sort *));
     for (uint32_t i = 0; i <= arity; i++) {
-        sorts[i] = mx_read_sort(reader, inputs && i < arity ? &inputs->items[i] : result);
+        sorts[i] = mx_read_sort(reader, i < arity ? &inputs->items[i] : result);
         if (!sorts[i])
             return false;
     }
